@@ -1,0 +1,45 @@
+export type * from "./api.ts";
+export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
+export { containerHash, CRI_ANNOTATIONS, CRI_LABELS } from "./cri-labels.ts";
+export { goQuote, metadataField, resourceField } from "./downward.ts";
+export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
+export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
+export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";
+export {
+  hasEnded,
+  latestInstance,
+  NOTHING_OBSERVED,
+  type ObservedContainer,
+  type ObservedPod,
+  type ObservedResources,
+  type ObservedSandbox,
+  type ProbeVerdict,
+  type ProbeVerdicts,
+} from "./observed.ts";
+export {
+  allContainers,
+  CONFIG_ANNOTATIONS,
+  containerRole,
+  describePod,
+  findContainer,
+  graceSeconds,
+  isCriticalPod,
+  isMirrorPod,
+  isSidecar,
+  isStaticPod,
+  isTerminalPhase,
+  podKey,
+  sourceOf,
+  type PodSourceName,
+} from "./pod.ts";
+export {
+  formatMilliUnits,
+  formatQuantity,
+  formatWholeUnits,
+  milliUnits,
+  parseQuantity,
+  tryParseQuantity,
+  wholeUnits,
+  type Quantity,
+} from "./quantity.ts";
+export { podLimits, podRequests, qosClass, type QosClass } from "./resources.ts";
