@@ -1,0 +1,3 @@
+export { decodeText, readAll } from "./bytes.ts";
+export type * from "./host.ts";
+export type * from "./network.ts";
