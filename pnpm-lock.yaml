@@ -248,6 +248,18 @@ importers:
         specifier: workspace:^
         version: link:../kube-model
 
+  packages/container-logs:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
   packages/cri-client:
     dependencies:
       '@bufbuild/protobuf':
@@ -341,6 +353,18 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
+  packages/server-api:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
