@@ -221,6 +221,9 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
@@ -332,6 +335,21 @@ importers:
       '@kubelet-ts/kube-client':
         specifier: workspace:^
         version: link:../kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
+  packages/pod-runtime:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model

@@ -5,6 +5,7 @@ export { goQuote, metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
 export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
 export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";
+export { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "./names.ts";
 export {
   hasEnded,
   latestInstance,
