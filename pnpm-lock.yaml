@@ -247,6 +247,9 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
@@ -350,6 +353,21 @@ importers:
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
+  packages/pod-sources:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
