@@ -1,0 +1,7 @@
+export {
+  createAdmission,
+  type Admission,
+  type AdmissionOptions,
+  type AdmissionOutcome,
+  type ResizeOutcome,
+} from "./admission.ts";
