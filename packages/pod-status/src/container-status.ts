@@ -1,0 +1,151 @@
+import { formatTime } from "@kubelet-ts/base";
+import {
+  containerRole,
+  hasEnded,
+  isSidecar,
+  type Container,
+  type ContainerState,
+  type ContainerStatus,
+  type ObservedContainer,
+  type Pod,
+} from "@kubelet-ts/kube-model";
+import { containerResources } from "./container-resources.ts";
+import type { PodReport } from "./report.ts";
+
+function unknownEnd(message: string): ContainerState {
+  return { terminated: { exitCode: 137, reason: "ContainerStatusUnknown", message } };
+}
+
+export const NOT_LOCATED = unknownEnd("The container could not be located when the pod was terminated");
+const LOST_WHILE_RUNNING = unknownEnd(
+  "The container could not be located when the pod was deleted.  The container used to be Running",
+);
+
+/** The reasons of a container that waits only for its turn. */
+export const ROUTINE_REASONS = { plain: "ContainerCreating", withInit: "PodInitializing" } as const;
+
+function awaitingTurn({ spec }: Pod): ContainerState {
+  return { waiting: { reason: spec.initContainers?.length ? ROUTINE_REASONS.withInit : ROUTINE_REASONS.plain } };
+}
+
+const timeOf = (epochMs: number): string | undefined => (epochMs > 0 ? formatTime(epochMs) : undefined);
+
+function endOf(instance: ObservedContainer): ContainerState {
+  const identity = { containerID: instance.uri, startedAt: timeOf(instance.startedAtMs) };
+  if (instance.state === "removed" && instance.finishedAtMs === 0) {
+    return { terminated: { exitCode: 137, ...NOT_LOCATED.terminated, ...identity } };
+  }
+  return {
+    terminated: {
+      ...identity,
+      exitCode: instance.exitCode,
+      reason: instance.reason || undefined,
+      message: instance.message || undefined,
+      finishedAt: timeOf(instance.finishedAtMs),
+    },
+  };
+}
+
+function stateOf(pod: Pod, instance: ObservedContainer, previous: ContainerStatus | undefined): ContainerState {
+  if (hasEnded(instance)) return endOf(instance);
+  if (instance.state === "running") return { running: { startedAt: timeOf(instance.startedAtMs) } };
+  const hadStarted = previous?.containerID === instance.uri && !previous.state?.waiting;
+  return instance.state === "unknown" && hadStarted ? NOT_LOCATED : awaitingTurn(pod);
+}
+
+/** How the instance before this one ended. The previous status remembers it after the runtime has let it go. */
+function lastStateOf(
+  instance: ObservedContainer,
+  older?: ObservedContainer,
+  previous?: ContainerStatus,
+): ContainerState {
+  const ended = older && hasEnded(older) ? endOf(older) : undefined;
+  if (ended) return ended;
+  if (previous?.containerID !== instance.uri) {
+    if (previous?.state?.terminated) return previous.state;
+    if (previous?.state?.running) return LOST_WHILE_RUNNING;
+  }
+  const remembered = previous?.lastState ?? {};
+  // During a back-off it was this very instance that was shown as the last one.
+  return remembered.terminated?.containerID === instance.uri ? {} : remembered;
+}
+
+function ofInstance(
+  pod: Pod,
+  container: Container,
+  [instance, older]: readonly [ObservedContainer, ObservedContainer | undefined],
+  previous: ContainerStatus | undefined,
+): ContainerStatus {
+  const { user } = instance;
+  return {
+    name: container.name,
+    state: stateOf(pod, instance, previous),
+    lastState: lastStateOf(instance, older, previous),
+    ready: false,
+    restartCount: Math.max(instance.restartCount, previous?.restartCount ?? 0),
+    image: instance.image || (container.image ?? ""),
+    imageID: instance.imageRef,
+    containerID: instance.uri,
+    ...containerResources(container, instance),
+    user: user && { linux: { uid: user.uid, gid: user.gid, supplementalGroups: [...user.supplementalGroups] } },
+  };
+}
+
+/** A container of which the runtime has nothing: it has not been created yet, or has been removed or lost. */
+function ofAbsent({ pod, stage }: PodReport, container: Container, previous?: ContainerStatus): ContainerStatus {
+  if (previous?.state?.terminated) return previous;
+  const wasLost = previous?.state?.running !== undefined;
+  const restarts = wasLost && stage === "running" && (container.restartPolicy ?? pod.spec.restartPolicy) !== "Never";
+  return {
+    name: container.name,
+    state: awaitingTurn(pod),
+    lastState: wasLost ? LOST_WHILE_RUNNING : (previous?.lastState ?? {}),
+    ready: false,
+    restartCount: (previous?.restartCount ?? 0) + (restarts ? 1 : 0),
+    image: container.image ?? "",
+    imageID: "",
+  };
+}
+
+function withWait(status: ContainerStatus, { waits, stage }: PodReport): ContainerStatus {
+  const wait = stage === "running" ? waits.find(({ container }) => container === status.name) : undefined;
+  if (!wait || status.state?.running) return status;
+  return {
+    ...status,
+    state: { waiting: { reason: wait.reason, message: wait.message || undefined } },
+    lastState: status.state?.terminated ? status.state : status.lastState,
+  };
+}
+
+function readiness(
+  { pod, probes }: PodReport,
+  container: Container,
+  { state }: ContainerStatus,
+  instance: ObservedContainer | undefined,
+): Pick<ContainerStatus, "ready" | "started"> {
+  const role = containerRole(pod, container.name);
+  if (role === "ephemeral") return { ready: false };
+  if (role === "init" && !isSidecar(pod, container)) {
+    return { ready: state?.terminated?.exitCode === 0, started: state?.running !== undefined };
+  }
+  const verdict = instance && state?.running ? probes.get(instance.id) : undefined;
+  const started = verdict?.started ?? false;
+  return { ready: started && verdict?.ready === true, started };
+}
+
+function mountsOf({ volumeMounts }: Container, instance?: ObservedContainer): ContainerStatus["volumeMounts"] {
+  return volumeMounts?.map(({ name, mountPath, readOnly, recursiveReadOnly }) => {
+    if (!readOnly) return { name, mountPath };
+    const recursive = recursiveReadOnly === "Enabled" || instance?.recursiveReadOnlyPaths.includes(mountPath);
+    return { name, mountPath, readOnly, recursiveReadOnly: recursive ? "Enabled" : "Disabled" };
+  });
+}
+
+export function containerStatus(report: PodReport, container: Container, previous?: ContainerStatus): ContainerStatus {
+  const [instance, older] = report.observed.containers.filter(({ name }) => name === container.name);
+  const found = instance
+    ? ofInstance(report.pod, container, [instance, older], previous)
+    : ofAbsent(report, container, previous);
+  const status = withWait(found, report);
+  return { ...status, ...readiness(report, container, status, instance), volumeMounts: mountsOf(container, instance) };
+}
