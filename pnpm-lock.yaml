@@ -287,6 +287,9 @@ importers:
 
   packages/host:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@grpc/grpc-js':
         specifier: ^1.14.0
         version: 1.14.7

@@ -1,0 +1,115 @@
+import type { Files, OpenFile } from "@kubelet-ts/host";
+import type { Gzip } from "./gzip.ts";
+import { blocksOf, ifPresent, listStamps, rotatedPaths, type Stamp } from "./log-files.ts";
+
+/** One open file of a log. */
+export interface Segment {
+  /** `current`: it was not yet rotated when it was opened. */
+  readonly kind: "current" | "rotated" | "compressed";
+  /** Its own, or for a current file that of the newest file rotated before it. */
+  readonly stamp: Stamp;
+  readonly file: OpenFile;
+}
+
+/** One log's files, which may be renamed, compressed or removed between any two steps. */
+export interface Segments {
+  /** The newest file, open, and the stamps of those before it. Undefined if the log has no file. */
+  openNewest(): Promise<{ newest: Segment; older: Stamp[] } | undefined>;
+  openRotated(stamp: Stamp): Promise<Segment | undefined>;
+  /** Undefined while the runtime has no later file to write to. */
+  openNext(segment: Segment): Promise<Segment | undefined>;
+  /** From its start, and decompressed. */
+  contentOf(segment: Segment): AsyncIterable<Uint8Array>;
+}
+
+/** Enough to hold the first record's time, to the nanosecond. */
+const HEAD_BYTES = 64;
+
+export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: AbortSignal): Segments {
+  function contentOf({ kind, file }: Segment): AsyncIterable<Uint8Array> {
+    const blocks = blocksOf(file, 0, signal);
+    return kind === "compressed" ? gzip.decompress(blocks) : blocks;
+  }
+
+  async function openRotated(stamp: Stamp): Promise<Segment | undefined> {
+    // The plain file is removed only once the compressed one is whole, so this order misses neither.
+    const { plain, compressed } = rotatedPaths(logPath, stamp);
+    const rotated = await ifPresent(files.open(plain));
+    const file = rotated ?? (await ifPresent(files.open(compressed)));
+    return file && { kind: rotated ? "rotated" : "compressed", stamp, file };
+  }
+
+  /** Undefined also if a file later than `stamp` was rotated first. */
+  async function openCurrent(stamp: Stamp): Promise<Segment | undefined> {
+    const file = await ifPresent(files.open(logPath));
+    if (!file) return undefined;
+    let kept = false;
+    try {
+      kept = (await stampAfter(stamp)) === undefined;
+      return kept ? { kind: "current", stamp, file } : undefined;
+    } finally {
+      if (!kept) await file.close();
+    }
+  }
+
+  async function stampAfter(stamp: Stamp): Promise<Stamp | undefined> {
+    return (await listStamps(files, logPath)).find((other) => other > stamp);
+  }
+
+  async function openAfter(stamp: Stamp): Promise<Segment | undefined> {
+    const current = await openCurrent(stamp);
+    if (current) return current;
+    const next = await stampAfter(stamp);
+    return next === undefined ? undefined : ((await openRotated(next)) ?? openAfter(next));
+  }
+
+  async function headOf(segment: Segment): Promise<Buffer> {
+    for await (const block of contentOf(segment)) return Buffer.from(block.subarray(0, HEAD_BYTES));
+    return Buffer.alloc(0);
+  }
+
+  /** By content, because compression gives a file a new inode. */
+  async function areSame(one: Segment, other: Segment): Promise<boolean> {
+    const head = await headOf(one);
+    return head.length > 0 && head.equals(await headOf(other));
+  }
+
+  async function isStillCurrent({ file }: Segment): Promise<boolean> {
+    const [opened, named] = await Promise.all([file.stat(), files.stat(logPath)]);
+    return opened.inode === named?.inode && opened.device === named.device;
+  }
+
+  return {
+    contentOf,
+    openRotated,
+    async openNewest() {
+      for (let tried: Stamp | undefined; ;) {
+        const stamps = await listStamps(files, logPath);
+        const stamp = stamps.at(-1) ?? "";
+        const current = await openCurrent(stamp);
+        if (current) return { newest: current, older: stamps };
+        // The same list twice: no rotation got in between, so the runtime has yet to make the next file.
+        if (stamp === tried) {
+          const newest = await openRotated(stamp);
+          return newest && { newest, older: stamps.slice(0, -1) };
+        }
+        tried = stamp;
+      }
+    },
+    async openNext(segment) {
+      if (await isStillCurrent(segment)) return undefined;
+      const next = await openAfter(segment.stamp);
+      if (!next) return undefined;
+      let kept = false;
+      try {
+        // The file comes up again under its rotated name, or under its old one if the rotation was undone.
+        const mayBeItself = segment.kind === "current" && next.kind !== "current";
+        kept = !(await isStillCurrent(segment)) && !(mayBeItself && (await areSame(segment, next)));
+        if (kept) return next;
+        return next.kind === "current" ? undefined : await openAfter(next.stamp);
+      } finally {
+        if (!kept) await next.file.close();
+      }
+    },
+  };
+}

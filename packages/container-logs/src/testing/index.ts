@@ -1,0 +1,1 @@
+export { inlineGzip } from "./inline-gzip.ts";
