@@ -347,6 +347,9 @@ importers:
 
   packages/pod-runtime:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base

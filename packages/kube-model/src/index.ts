@@ -29,6 +29,7 @@ export {
   isSidecar,
   isStaticPod,
   isTerminalPhase,
+  namelessPod,
   podKey,
   sourceOf,
   type PodSourceName,

@@ -1,4 +1,4 @@
-import type { Container, Pod, PodStatus } from "./api.ts";
+import type { Container, Pod, PodStatus, PodUid } from "./api.ts";
 
 /** The annotations by which kubelets and kubeadm know where a pod came from. */
 export const CONFIG_ANNOTATIONS = {
@@ -67,4 +67,9 @@ export function findContainer(pod: Pod, name: string): Container | undefined {
 /** The deletion's grace period if the pod is being deleted, or else the spec's. */
 export function graceSeconds({ metadata, spec }: Pod): number {
   return metadata.deletionGracePeriodSeconds ?? spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+}
+
+/** The stand-in for a pod whose leftovers tell only its UID. */
+export function namelessPod(uid: PodUid): Pod {
+  return { metadata: { name: "unknown", namespace: "unknown", uid }, spec: { containers: [] } };
 }

@@ -1,0 +1,57 @@
+import { createScope, onAbort, type Cancel } from "@kubelet-ts/base";
+import { podReference, type Pod } from "@kubelet-ts/kube-model";
+import type { Context } from "../context.ts";
+import type { PodRecord } from "../pod-record.ts";
+
+/** One action being carried out. */
+export interface Job {
+  readonly context: Context;
+  readonly pod: Pod;
+  readonly record: PodRecord;
+  /** Aborts when a later plan cancels the action, or the agent stops. */
+  readonly signal: AbortSignal;
+  /** Aborts only when the agent stops. */
+  readonly agentSignal: AbortSignal;
+}
+
+/** How long a cancelled call may still take to finish by itself. */
+const LINGER_MS = 2000;
+
+export function announce(
+  { context, pod }: Job,
+  containerName: string | undefined,
+  type: "Normal" | "Warning",
+  reason: string,
+  message: string,
+): void {
+  context.events.record(podReference(pod, containerName), type, reason, message);
+}
+
+/**
+ * Makes a call that brings a sandbox or container to life. A runtime that is interrupted half-way cleans up unseen, so
+ * a cancelled call gets a moment to finish, after which its result can be stopped in the ordinary way.
+ */
+export function bringUp<T>(job: Job, call: (options: { signal: AbortSignal }) => Promise<T>): Promise<T> {
+  const { context, record, signal, agentSignal } = job;
+  const lingering = async (): Promise<T> => {
+    const scope = createScope(agentSignal);
+    let cancelTimer: Cancel | undefined;
+    const detach = onAbort(signal, () => (cancelTimer = context.clock.after(LINGER_MS, () => scope.cancel())));
+    try {
+      return await call({ signal: scope.signal });
+    } finally {
+      detach();
+      cancelTimer?.();
+      scope.close();
+    }
+  };
+  return context.starts.run(signal, lingering, record.arrival);
+}
+
+/** The addresses at which the pod is reached, with the node's own family first. */
+export function podIpsOf({ context, pod, record }: Job): readonly string[] {
+  const nodeIps = context.node.ips();
+  if (pod.spec.hostNetwork) return nodeIps;
+  const isForeign = (ip: string): number => Number(ip.includes(":") !== (nodeIps[0] ?? "").includes(":"));
+  return (record.observed.sandboxes[0]?.ips ?? []).toSorted((a, b) => isForeign(a) - isForeign(b));
+}

@@ -1,0 +1,43 @@
+import { dirname } from "node:path/posix";
+import type { ObservedContainer, ObservedPod, Pod } from "@kubelet-ts/kube-model";
+import { unlessAbsent } from "../absent.ts";
+import type { Context } from "../context.ts";
+import { terminationFileOf } from "../termination-message.ts";
+
+/** The files go first: while the container exists, a crash only makes us come here again. */
+export async function removeContainer(
+  { runtime, host: { files }, layout }: Context,
+  pod: Pod,
+  { id, name, restartCount }: ObservedContainer,
+  signal: AbortSignal,
+): Promise<void> {
+  const logDir = `${layout.podLogDir(pod)}/${name}`;
+  const logs = ((await unlessAbsent(files.list(logDir))) ?? []).filter((log) =>
+    log.name.startsWith(`${restartCount}.log`),
+  );
+  const paths = [layout.containerLogLink(pod, name, id), ...logs.map((log) => `${logDir}/${log.name}`)];
+  const status = (await unlessAbsent(runtime.containerStatus({ containerId: id }, { signal })))?.status;
+  const terminationFile = status && terminationFileOf(status);
+  if (terminationFile && dirname(terminationFile) === layout.containerDir(pod.metadata.uid, name)) {
+    paths.push(terminationFile);
+  }
+  await Promise.all(paths.map((path) => files.remove(path)));
+  await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
+}
+
+export async function removeSandbox({ runtime }: Context, id: string, signal: AbortSignal): Promise<void> {
+  await unlessAbsent(runtime.removePodSandbox({ podSandboxId: id }, { signal }));
+}
+
+/** Removes a stopped pod from the runtime and the disk. Its volumes must be gone: it fails at a mount point. */
+export async function removePod(context: Context, pod: Pod, observed: ObservedPod, signal: AbortSignal): Promise<void> {
+  const { runtime, host, layout, userNamespaces } = context;
+  for (const { id, name, state } of observed.containers) {
+    await host.files.remove(layout.containerLogLink(pod, name, id));
+    if (state !== "removed") await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
+  }
+  for (const { id } of observed.sandboxes) await removeSandbox(context, id, signal);
+  await host.files.removeTree(layout.podLogDir(pod));
+  await host.files.removeTree(layout.podDir(pod.metadata.uid));
+  userNamespaces.release(pod.metadata.uid);
+}

@@ -1,0 +1,84 @@
+import { PodSandboxState, type Container as ListedContainer } from "@kubelet-ts/cri-client/api";
+import {
+  CRI_ANNOTATIONS,
+  CRI_LABELS,
+  namelessPod,
+  type Container,
+  type Pod,
+  type PodUid,
+} from "@kubelet-ts/kube-model";
+import { unlessAbsent } from "./absent.ts";
+import type { Context } from "./context.ts";
+
+/** A pod that has left traces on this node. */
+export interface FoundPod {
+  /** As much of it as the traces tell, which is enough to stop and remove it. */
+  readonly pod: Pod;
+  /** A sandbox of it is ready, so it was admitted and has been running since. */
+  readonly running: boolean;
+}
+
+type Identity = Pod["metadata"];
+
+function identityOf(labels: Readonly<Record<string, string>>): Identity | undefined {
+  const [name, namespace, uid] = [CRI_LABELS.podName, CRI_LABELS.podNamespace, CRI_LABELS.podUid].map(
+    (key) => labels[key],
+  );
+  return name && namespace && uid ? { name, namespace, uid } : undefined;
+}
+
+/** A kubelet wrote it, but a damaged one must not keep a pod from being stopped. */
+function jsonAnnotation<T>(text: string | undefined): T | undefined {
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T);
+  } catch {
+    return undefined;
+  }
+}
+
+function recover(pod: Pod, { labels, annotations }: ListedContainer): void {
+  const name = labels[CRI_LABELS.containerName];
+  if (!name || pod.spec.containers.some((container) => container.name === name)) return;
+  pod.spec.containers.push({
+    name,
+    ports: jsonAnnotation<Container["ports"]>(annotations[CRI_ANNOTATIONS.ports]),
+    lifecycle: { preStop: jsonAnnotation(annotations[CRI_ANNOTATIONS.preStopHandler]) },
+  });
+  const grace = Number(annotations[CRI_ANNOTATIONS.terminationGracePeriod]);
+  if (Number.isInteger(grace)) pod.spec.terminationGracePeriodSeconds = grace;
+}
+
+/** Every pod with a sandbox, a container, logs or a folder. What lacks a kubelet's labels is not ours, and is left. */
+export async function discoverPods({ runtime, host, layout }: Context, signal: AbortSignal): Promise<FoundPod[]> {
+  const folders = async (path: string): Promise<string[]> =>
+    ((await unlessAbsent(host.files.list(path))) ?? [])
+      .filter(({ kind }) => kind === "directory")
+      .map(({ name }) => name);
+  const [{ items }, { containers }, logFolders, podFolders] = await Promise.all([
+    runtime.listPodSandbox({}, { signal }),
+    runtime.listContainers({}, { signal }),
+    folders(layout.podLogsDir),
+    folders(layout.podsDir),
+  ]);
+
+  const found = new Map<PodUid, { pod: Pod; running: boolean }>();
+  const entryOf = (metadata: Identity): { pod: Pod; running: boolean } => {
+    const entry = found.get(metadata.uid) ?? { pod: { metadata, spec: { containers: [] } }, running: false };
+    found.set(metadata.uid, entry);
+    return entry;
+  };
+  for (const { labels, annotations, state } of items.toSorted((a, b) => Number(a.createdAt - b.createdAt))) {
+    const identity = identityOf(labels);
+    if (identity) entryOf({ ...identity, annotations }).running ||= state === PodSandboxState.SANDBOX_READY;
+  }
+  for (const container of containers) {
+    const identity = identityOf(container.labels);
+    if (identity) recover(entryOf(identity).pod, container);
+  }
+  for (const folder of logFolders) {
+    const [, namespace, name, uid] = /^([^_]+)_([^_]+)_([\w-]+)$/.exec(folder) ?? [];
+    if (namespace && name && uid) entryOf({ name, namespace, uid });
+  }
+  for (const uid of podFolders) entryOf(namelessPod(uid).metadata);
+  return [...found.values()];
+}

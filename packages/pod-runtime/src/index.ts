@@ -1,0 +1,12 @@
+export type { FoundPod } from "./discovery.ts";
+export type {
+  ApiObjects,
+  ContainerHook,
+  ImageSource,
+  NodeFacts,
+  PodRuntimeOptions,
+  PodRuntimeSettings,
+  ReadyImage,
+  VolumeSource,
+} from "./options.ts";
+export { createPodRuntime, type PodRuntime, type SyncInputs } from "./pod-runtime.ts";

@@ -1,0 +1,127 @@
+import type { Clock, Logger, Random } from "@kubelet-ts/base";
+import type { CriClient } from "@kubelet-ts/cri-client";
+import type { PodSandboxConfig } from "@kubelet-ts/cri-client/api";
+import type { Host } from "@kubelet-ts/host";
+import type {
+  ConfigMap,
+  Container,
+  EventRecorder,
+  HttpGetAction,
+  KubeService,
+  Layout,
+  Lookup,
+  MountSource,
+  Pod,
+  ResourceList,
+  Secret,
+  VolumeMount,
+  Wait,
+} from "@kubelet-ts/kube-model";
+
+export interface PodRuntimeSettings {
+  clusterDns: readonly string[];
+  clusterDomain: string;
+  /** The node's resolver file. Empty means that pods inherit nothing from the node. */
+  resolvConfPath: string;
+  cpuCfsQuota: boolean;
+  cpuCfsQuotaPeriodMs: number;
+  seccompDefault: boolean;
+  /** On cgroup v2, an OOM kill takes one process and not its whole container. */
+  singleProcessOomKill: boolean;
+  maxCrashBackOffMs: number;
+  /** Dead instances kept for each container, besides its newest. */
+  deadInstancesKept: number;
+  /** How many calls that make a sandbox or container go to the runtime at once. */
+  concurrentStarts: number;
+}
+
+export const DEFAULT_SETTINGS: PodRuntimeSettings = {
+  clusterDns: [],
+  clusterDomain: "",
+  resolvConfPath: "/etc/resolv.conf",
+  cpuCfsQuota: true,
+  cpuCfsQuotaPeriodMs: 100,
+  seccompDefault: false,
+  singleProcessOomKill: false,
+  maxCrashBackOffMs: 300_000,
+  deadInstancesKept: 1,
+  concurrentStarts: 4,
+};
+
+export interface NodeFacts {
+  name: string;
+  ips(): readonly string[];
+  capacity(): ResourceList;
+  allocatable(): ResourceList;
+  /** What one of the runtime's handlers can do. The default handler's name is empty. */
+  handlerFeatures(handler: string): { userNamespaces: boolean; recursiveReadOnlyMounts: boolean } | undefined;
+}
+
+export interface ReadyImage {
+  readonly kind: "ready";
+  readonly imageRef: string;
+  readonly uid?: bigint;
+  readonly username: string;
+}
+
+export interface ImageSource {
+  ensure(
+    pod: Pod,
+    container: Container,
+    options: { sandboxConfig?: PodSandboxConfig },
+    signal: AbortSignal,
+  ): Promise<ReadyImage | { readonly kind: "failed"; readonly wait: Wait }>;
+}
+
+export interface VolumeSource {
+  mountSource(
+    pod: Pod,
+    container: Container,
+    mount: VolumeMount,
+    subPath: string,
+    signal: AbortSignal,
+  ): Promise<MountSource>;
+}
+
+/** What pods refer to in the API. A node without an API server has none. */
+export interface ApiObjects {
+  configMap(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<ConfigMap>>;
+  secret(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<Secret>>;
+  /** Undefined until they have been read once. */
+  services(): readonly KubeService[] | undefined;
+  /** The handler of a RuntimeClass, or undefined if there is no such class. */
+  runtimeHandler(className: string, signal: AbortSignal): Promise<string | undefined>;
+}
+
+/** Code of the embedding program that runs around every container. It may run again after a crash. */
+export interface ContainerHook {
+  name: string;
+  run(target: { pod: Pod; containerName: string; containerId: string }, signal: AbortSignal): Promise<void>;
+  /** For each try. */
+  timeoutMs: number;
+  /** Without it, the hook is tried once. */
+  retry?: { attempts: number; delayMs: number };
+}
+
+export interface PodRuntimeOptions {
+  runtime: CriClient["runtime"];
+  images: ImageSource;
+  volumes: VolumeSource;
+  node: NodeFacts;
+  objects?: ApiObjects;
+  /** The pod's cgroup. Empty leaves the choice to the runtime. */
+  cgroupParentOf: (pod: Pod) => string;
+  /** Sends the request of an HTTP lifecycle hook, and throws if it got no reply. */
+  httpGet: (action: HttpGetAction, container: Container, podIp: string, signal: AbortSignal) => Promise<unknown>;
+  /** The end of a container's log, for `FallbackToLogsOnError`. */
+  tailLog: (logPath: string, signal: AbortSignal) => Promise<string>;
+  /** A failed `preStart` hook keeps the container from starting. A failed `postStop` hook is only reported. */
+  hooks?: { preStart?: readonly ContainerHook[]; postStop?: readonly ContainerHook[] };
+  settings?: Partial<PodRuntimeSettings>;
+  layout?: Layout;
+  events?: EventRecorder;
+  host?: Host;
+  clock?: Clock;
+  random?: Random;
+  logger?: Logger;
+}

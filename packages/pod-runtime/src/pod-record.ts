@@ -1,0 +1,62 @@
+import { NOTHING_OBSERVED, type ObservedPod, type Wait } from "@kubelet-ts/kube-model";
+import type { Action, CrashBackOff, Slot } from "./plan/plan.ts";
+
+export interface Work {
+  readonly action: Action;
+  readonly controller: AbortController;
+  /** It keeps its slot until an observation that began after its end, or the plan would repeat it. */
+  ended: boolean;
+}
+
+/** What this process knows of one pod. None of it needs to survive a crash. */
+export interface PodRecord {
+  /** Pods that came first get the runtime first, so that a burst finishes pods one by one. */
+  readonly arrival: number;
+  observed: ObservedPod;
+  /** The runtime may have changed since `observed`. */
+  stale: boolean;
+  readonly work: Map<Slot, Work>;
+  readonly setbacks: Map<Slot, Wait & { readonly failures: number }>;
+  readonly notes: {
+    readonly crashBackOffs: Map<string, CrashBackOff>;
+    readonly stoppedSandboxes: Set<string>;
+    readonly preStopped: Set<string>;
+    readonly postStopped: Set<string>;
+    readonly restartOwed: Set<string>;
+    /** Instances whose back-off has had its event. */
+    readonly backOffAnnounced: Set<string>;
+    /** Instances whose resources we changed, so that what was observed of them is out of date. */
+    readonly resized: Set<string>;
+  };
+}
+
+export function createPodRecord(arrival: number): PodRecord {
+  return {
+    arrival,
+    observed: NOTHING_OBSERVED,
+    stale: true,
+    work: new Map(),
+    setbacks: new Map(),
+    notes: {
+      crashBackOffs: new Map(),
+      stoppedSandboxes: new Set(),
+      preStopped: new Set(),
+      postStopped: new Set(),
+      restartOwed: new Set(),
+      backOffAnnounced: new Set(),
+      resized: new Set(),
+    },
+  };
+}
+
+/** Drops the notes on what is gone, so that a crash loop does not grow the record. */
+export function pruneNotes({ observed, notes, setbacks }: PodRecord): void {
+  const ids = new Set([...observed.sandboxes, ...observed.containers].map(({ id }) => id));
+  for (const noted of Object.values(notes)) {
+    if (noted instanceof Set) for (const id of noted) if (!ids.has(id)) noted.delete(id);
+  }
+  for (const slot of setbacks.keys()) {
+    const [kind, id] = slot.split("/");
+    if (kind !== "container" && id !== undefined && !ids.has(id)) setbacks.delete(slot);
+  }
+}

@@ -1,0 +1,174 @@
+import { createNotifier, type Service, type Subscribe } from "@kubelet-ts/base";
+import {
+  allContainers,
+  describePod,
+  latestInstance,
+  NOTHING_OBSERVED,
+  podReference,
+  type ObservedPod,
+  type Pod,
+  type PodUid,
+  type ProbeVerdicts,
+  type Progress,
+  type Wait,
+} from "@kubelet-ts/kube-model";
+import { removePod } from "./actions/remove.ts";
+import { createContext } from "./context.ts";
+import { discoverPods, type FoundPod } from "./discovery.ts";
+import { createExecutor } from "./executor.ts";
+import { createObserver } from "./observer.ts";
+import type { PodRuntimeOptions } from "./options.ts";
+import { containerSlot, type Plan, type Policy, type Situation } from "./plan/plan.ts";
+import { hasRunItsCourse } from "./plan/restart.ts";
+import { planRun } from "./plan/run.ts";
+import { planStop } from "./plan/stop.ts";
+import { createPodRecord, pruneNotes, type PodRecord } from "./pod-record.ts";
+import { staleResources } from "./requests/resources.ts";
+
+export interface SyncInputs {
+  readonly probes: ProbeVerdicts;
+  /** Reasons for which no new sandbox, or no new container, may be made yet. */
+  readonly holds?: { readonly sandbox?: readonly Wait[]; readonly containers?: readonly Wait[] };
+}
+
+/** For one pod, call `observe` and then `sync` or `stop`, one call at a time; and again on `onChange` or a due wait. */
+export interface PodRuntime extends Service {
+  /** Asks the runtime only if something has happened to the pod since the last time. */
+  observe(pod: Pod, signal: AbortSignal): Promise<ObservedPod>;
+  lastObserved(uid: PodUid): ObservedPod;
+  /** The runtime has news of the pod. */
+  invalidate(uid: PodUid): void;
+  /** What the pod failed on may have been mended, so its next try is due now. */
+  retry(uid: PodUid): void;
+  /** Starts what the pod needs next. It is done when the pod has run its course, and must then be stopped. */
+  sync(pod: Pod, inputs: SyncInputs): Progress;
+  /** Starts stopping the pod, gracefully until `stopByMs` on the monotonic clock. */
+  stop(pod: Pod, stopByMs: number): Progress;
+  /** Whether the last observation shows a pod that has run its course. */
+  hasFinished(pod: Pod): boolean;
+  /** Whether a running container's resources differ from its spec. */
+  isResizing(pod: Pod): boolean;
+  /** Removes a stopped pod's containers, logs and folder, and forgets it. */
+  remove(pod: Pod, signal: AbortSignal): Promise<void>;
+  discover(signal: AbortSignal): Promise<FoundPod[]>;
+  /** An action on the pod has ended. */
+  readonly onChange: Subscribe<PodUid>;
+}
+
+/** To the rest of the world a container is not running until its start, with its `postStart` hook, has ended. */
+function outwardView({ observed, work }: PodRecord): ObservedPod {
+  const isStarting = (name: string): boolean => work.get(containerSlot(name))?.action.kind === "start";
+  if (!observed.containers.some(({ name }) => isStarting(name))) return observed;
+  const containers = observed.containers.map((instance) =>
+    instance.state === "running" && isStarting(instance.name) ? { ...instance, state: "created" as const } : instance,
+  );
+  return { ...observed, containers };
+}
+
+export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
+  const context = createContext(options);
+  const { clock, settings, events } = context;
+  const changes = createNotifier<PodUid>();
+  const observer = createObserver(context);
+  const executor = createExecutor(context, changes.notify);
+  const records = new Map<PodUid, PodRecord>();
+  let arrivals = 0;
+  const policy: Policy = {
+    maxCrashBackOffMs: settings.maxCrashBackOffMs,
+    deadInstancesKept: settings.deadInstancesKept,
+    hasPostStopHooks: Boolean(context.hooks.postStop?.length),
+    staleResources: (pod, container, instance) => staleResources(pod, container, instance, settings),
+  };
+
+  function recordOf({ metadata: { uid } }: Pod): PodRecord {
+    const record = records.get(uid) ?? createPodRecord(arrivals++);
+    records.set(uid, record);
+    return record;
+  }
+
+  async function refresh(pod: Pod, record: PodRecord, signal: AbortSignal): Promise<void> {
+    const ended = [...record.work].filter(([, work]) => work.ended);
+    const resized = [...record.notes.resized];
+    const known = record.observed.containers.map((instance) =>
+      resized.includes(instance.id) ? { ...instance, state: "unknown" as const } : instance,
+    );
+    record.stale = false;
+    try {
+      record.observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
+    } catch (error) {
+      record.stale = true;
+      throw error;
+    }
+    for (const [slot] of ended) record.work.delete(slot);
+    for (const id of resized) record.notes.resized.delete(id);
+    pruneNotes(record);
+  }
+
+  function situationOf(pod: Pod, { probes, holds }: SyncInputs): Situation {
+    const { observed, work, setbacks, notes } = recordOf(pod);
+    return {
+      pod,
+      observed,
+      probes,
+      setbacks,
+      notes,
+      policy,
+      working: new Map([...work].map(([slot, { action }]) => [slot, action])),
+      holds: { sandbox: holds?.sandbox ?? [], containers: holds?.containers ?? [] },
+      nowMs: clock.nowMs(),
+      monotonicMs: clock.monotonicMs(),
+    };
+  }
+
+  function announceBackOffs(pod: Pod, { observed, notes }: PodRecord, waits: readonly Wait[]): void {
+    for (const { reason, container = "" } of waits) {
+      const crashed = reason === "CrashLoopBackOff" && latestInstance(observed, container);
+      if (!crashed || notes.backOffAnnounced.has(crashed.id)) continue;
+      notes.backOffAnnounced.add(crashed.id);
+      const message = `Back-off restarting failed container ${container} in pod ${describePod(pod)}`;
+      events.record(podReference(pod, container), "Warning", "BackOff", message);
+    }
+  }
+
+  function carryOut(pod: Pod, plan: Plan): Progress {
+    const record = recordOf(pod);
+    executor.execute(pod, record, plan);
+    announceBackOffs(pod, record, plan.waits);
+    return plan.done ? { kind: "done", value: undefined } : { kind: "waiting", waits: plan.waits };
+  }
+
+  async function observe(pod: Pod, signal: AbortSignal): Promise<ObservedPod> {
+    const record = recordOf(pod);
+    if (record.stale) await refresh(pod, record, signal);
+    return outwardView(record);
+  }
+
+  return {
+    observe,
+    lastObserved: (uid) => records.get(uid)?.observed ?? NOTHING_OBSERVED,
+    invalidate(uid) {
+      const record = records.get(uid);
+      if (record) record.stale = true;
+    },
+    retry(uid) {
+      const setbacks = records.get(uid)?.setbacks;
+      for (const [slot, setback] of setbacks ?? []) setbacks?.set(slot, { ...setback, retryAtMs: 0 });
+    },
+    sync: (pod, inputs) => carryOut(pod, planRun(situationOf(pod, inputs))),
+    stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
+    hasFinished: (pod) => hasRunItsCourse({ ...recordOf(pod), pod }),
+    isResizing: (pod) =>
+      allContainers(pod).some((container) => {
+        const instance = latestInstance(recordOf(pod).observed, container.name);
+        return instance?.state === "running" && policy.staleResources(pod, container, instance).length > 0;
+      }),
+    async remove(pod, signal) {
+      recordOf(pod).stale = true;
+      await removePod(context, pod, await observe(pod, signal), signal);
+      records.delete(pod.metadata.uid);
+    },
+    discover: (signal) => discoverPods(context, signal),
+    onChange: changes.subscribe,
+    run: (signal) => executor.run(signal),
+  };
+}

@@ -1,0 +1,106 @@
+import { create } from "@bufbuild/protobuf";
+import { ContainerConfigSchema, type ContainerConfig } from "@kubelet-ts/cri-client/api";
+import {
+  CRI_LABELS,
+  goQuote,
+  isStaticPod,
+  latestInstance,
+  type Container,
+  type ObservedPod,
+  type Pod,
+} from "@kubelet-ts/kube-model";
+import type { Context } from "../context.ts";
+import type { ReadyImage } from "../options.ts";
+import { configError } from "./config-error.ts";
+import { environmentOf } from "./environment.ts";
+import { expand } from "./expand.ts";
+import { containerAnnotations, podLabels } from "./metadata.ts";
+import { prepareMounts } from "./mounts.ts";
+import { containerResources } from "./resources.ts";
+import type { SandboxRequest } from "./sandbox.ts";
+import { containerSecurity } from "./security.ts";
+
+export interface ContainerSources {
+  readonly pod: Pod;
+  readonly observed: ObservedPod;
+  readonly sandbox: SandboxRequest;
+  readonly podIps: readonly string[];
+  readonly image: ReadyImage;
+  readonly restartCount: number;
+}
+
+function targetIdOf({ pod, observed }: ContainerSources, container: Container): string | undefined {
+  const target = pod.spec.ephemeralContainers?.find(({ name }) => name === container.name)?.targetContainerName;
+  if (!target) return undefined;
+  const instance = latestInstance(observed, target);
+  if (instance) return instance.id;
+  throw configError(`unable to find target container ${target}`);
+}
+
+function environmentFor(
+  { objects, node }: Context,
+  { pod, podIps }: ContainerSources,
+  container: Container,
+  signal: AbortSignal,
+): Promise<Map<string, string>> {
+  const { namespace } = pod.metadata;
+  // A static pod may be the API server itself, so it cannot wait for one.
+  const services = objects.services() ?? (isStaticPod(pod) ? [] : undefined);
+  if (!services) throw configError("services have not yet been read at least once, cannot construct envvars");
+  return environmentOf(
+    {
+      pod,
+      podIps,
+      services,
+      nodeIps: node.ips(),
+      allocatable: node.allocatable(),
+      configMap: (name) => objects.configMap(namespace, name, signal),
+      secret: (name) => objects.secret(namespace, name, signal),
+    },
+    container,
+  );
+}
+
+/** The request that creates a container. It also makes the files that the container mounts. */
+export async function prepareContainerConfig(
+  context: Context,
+  container: Container,
+  sources: ContainerSources,
+  signal: AbortSignal,
+): Promise<ContainerConfig> {
+  const { settings, node, layout } = context;
+  const { pod, sandbox, podIps, image, restartCount } = sources;
+  const [device] = container.volumeDevices ?? [];
+  if (device) throw configError(`volumeDevices: the raw block volume ${goQuote(device.name)} is not supported`);
+
+  const kernel = await context.kernel();
+  const securityContext = containerSecurity(pod, container, {
+    image,
+    kernel,
+    idMapping: sandbox.idMapping,
+    targetId: targetIdOf(sources, container),
+    seccompDefault: settings.seccompDefault,
+    seccompDir: layout.seccompDir,
+  });
+  const environment = await environmentFor(context, sources, container, signal);
+  const expanded = (word: string): string => expand(word, (name) => environment.get(name));
+  return create(ContainerConfigSchema, {
+    metadata: { name: container.name, attempt: restartCount },
+    image: { image: image.imageRef, userSpecifiedImage: container.image },
+    command: container.command?.map(expanded),
+    args: container.args?.map(expanded),
+    workingDir: container.workingDir,
+    envs: [...environment].map(([key, value]) => ({ key, value })),
+    mounts: await prepareMounts(context, pod, container, { sandbox, podIps, environment }, signal),
+    labels: { ...podLabels(pod), [CRI_LABELS.containerName]: container.name },
+    annotations: containerAnnotations(pod, container, restartCount),
+    logPath: `${container.name}/${restartCount}.log`,
+    stdin: container.stdin,
+    stdinOnce: container.stdinOnce,
+    tty: container.tty,
+    linux: {
+      securityContext,
+      resources: containerResources(pod, container, { settings, kernel, capacity: node.capacity() }),
+    },
+  });
+}

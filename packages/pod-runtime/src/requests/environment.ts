@@ -1,0 +1,109 @@
+import {
+  findContainer,
+  metadataField,
+  resourceField,
+  type ConfigMap,
+  type Container,
+  type KubeService,
+  type Lookup,
+  type Pod,
+  type ResourceList,
+  type Secret,
+} from "@kubelet-ts/kube-model";
+import { configError } from "./config-error.ts";
+import { expand } from "./expand.ts";
+import { serviceLinks } from "./service-links.ts";
+
+export interface EnvironmentSources {
+  readonly pod: Pod;
+  readonly podIps: readonly string[];
+  readonly nodeIps: readonly string[];
+  readonly allocatable: ResourceList;
+  readonly services: readonly KubeService[];
+  configMap(name: string): Promise<Lookup<ConfigMap>>;
+  secret(name: string): Promise<Lookup<Secret>>;
+}
+
+type Kind = "ConfigMap" | "Secret";
+type ValueSource = NonNullable<NonNullable<Container["env"]>[number]["valueFrom"]>;
+
+/** Undefined for an optional object that does not exist. */
+async function dataOf(
+  sources: EnvironmentSources,
+  kind: Kind,
+  { name = "", optional }: { name?: string; optional?: boolean },
+): Promise<Map<string, string> | undefined> {
+  const lookup = await (kind === "Secret" ? sources.secret(name) : sources.configMap(name));
+  if (lookup.kind === "unknown") throw configError(lookup.message);
+  if (lookup.kind === "missing") {
+    if (optional) return undefined;
+    throw configError(`${kind.toLowerCase()} ${JSON.stringify(name)} not found`);
+  }
+  const decode = (value: string): string => (kind === "Secret" ? Buffer.from(value, "base64").toString() : value);
+  return new Map(Object.entries(lookup.object.data ?? {}).map(([key, value]) => [key, decode(value)]));
+}
+
+async function keyOf(
+  sources: EnvironmentSources,
+  kind: Kind,
+  selector: { name?: string; key: string; optional?: boolean },
+): Promise<string | undefined> {
+  const value = (await dataOf(sources, kind, selector))?.get(selector.key);
+  if (value !== undefined || selector.optional) return value;
+  throw configError(`couldn't find key ${selector.key} in ${kind} ${sources.pod.metadata.namespace}/${selector.name}`);
+}
+
+function podField({ pod, podIps, nodeIps }: EnvironmentSources, fieldPath: string): string {
+  switch (fieldPath) {
+    case "spec.nodeName":
+      return pod.spec.nodeName ?? "";
+    case "spec.serviceAccountName":
+      return pod.spec.serviceAccountName ?? "";
+    case "status.hostIP":
+      return nodeIps[0] ?? "";
+    case "status.hostIPs":
+      return nodeIps.join(",");
+    case "status.podIP":
+      return podIps[0] ?? "";
+    case "status.podIPs":
+      return podIps.join(",");
+    default:
+      return metadataField(pod, fieldPath);
+  }
+}
+
+async function valueOf(
+  sources: EnvironmentSources,
+  container: Container,
+  from: ValueSource,
+): Promise<string | undefined> {
+  if (from.fieldRef) return podField(sources, from.fieldRef.fieldPath);
+  if (from.configMapKeyRef) return keyOf(sources, "ConfigMap", from.configMapKeyRef);
+  if (from.secretKeyRef) return keyOf(sources, "Secret", from.secretKeyRef);
+  if (!from.resourceFieldRef) throw configError(`env.valueFrom.${Object.keys(from).join()} is not supported`);
+  const { containerName } = from.resourceFieldRef;
+  const subject = containerName ? findContainer(sources.pod, containerName) : container;
+  if (!subject) throw configError(`container ${containerName} not found`);
+  return resourceField(sources.pod, subject, from.resourceFieldRef, sources.allocatable);
+}
+
+/** A container's variables. `env` beats `envFrom`, which beats the service links. */
+export async function environmentOf(sources: EnvironmentSources, container: Container): Promise<Map<string, string>> {
+  const links = serviceLinks(sources.pod, sources.services);
+  const variables = new Map<string, string>();
+  for (const { prefix = "", configMapRef, secretRef } of container.envFrom ?? []) {
+    const data = configMapRef
+      ? await dataOf(sources, "ConfigMap", configMapRef)
+      : secretRef && (await dataOf(sources, "Secret", secretRef));
+    for (const [key, value] of data ?? []) variables.set(prefix + key, value);
+  }
+  for (const { name, value, valueFrom } of container.env ?? []) {
+    const resolved =
+      valueFrom && !value
+        ? await valueOf(sources, container, valueFrom)
+        : expand(value ?? "", (reference) => variables.get(reference) ?? links.get(reference));
+    if (resolved !== undefined) variables.set(name, resolved);
+  }
+  for (const [name, value] of links) if (!variables.has(name)) variables.set(name, value);
+  return variables;
+}

@@ -1,0 +1,23 @@
+import { containerHash, CRI_ANNOTATIONS, CRI_LABELS, type Container, type Pod } from "@kubelet-ts/kube-model";
+
+export function podLabels({ metadata }: Pod): Record<string, string> {
+  return {
+    [CRI_LABELS.podName]: metadata.name,
+    [CRI_LABELS.podNamespace]: metadata.namespace,
+    [CRI_LABELS.podUid]: metadata.uid,
+  };
+}
+
+export function containerAnnotations(pod: Pod, container: Container, restartCount: number): Record<string, string> {
+  const entries: [string, string | number | undefined][] = [
+    [CRI_ANNOTATIONS.hash, containerHash(container)],
+    [CRI_ANNOTATIONS.restartCount, restartCount],
+    [CRI_ANNOTATIONS.terminationMessagePath, container.terminationMessagePath ?? ""],
+    [CRI_ANNOTATIONS.terminationMessagePolicy, container.terminationMessagePolicy ?? ""],
+    [CRI_ANNOTATIONS.deletionGracePeriod, pod.metadata.deletionGracePeriodSeconds],
+    [CRI_ANNOTATIONS.terminationGracePeriod, pod.spec.terminationGracePeriodSeconds],
+    [CRI_ANNOTATIONS.preStopHandler, container.lifecycle?.preStop && JSON.stringify(container.lifecycle.preStop)],
+    [CRI_ANNOTATIONS.ports, container.ports?.length ? JSON.stringify(container.ports) : undefined],
+  ];
+  return Object.fromEntries(entries.flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])));
+}
