@@ -303,6 +303,21 @@ importers:
         specifier: ~3.3.0
         version: 3.3.6
 
+  packages/image-puller:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
   packages/kube-client:
     dependencies:
       '@kubelet-ts/base':
@@ -341,6 +356,18 @@ importers:
       '@kubelet-ts/kube-client':
         specifier: workspace:^
         version: link:../kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
+  packages/pleg:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model

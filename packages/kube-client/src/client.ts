@@ -17,7 +17,7 @@ export interface ListOptions extends GetOptions {
   labelSelector?: string;
 }
 
-export interface WatchOptions extends ListOptions {
+export interface WatchOptions extends Omit<ListOptions, "unmetered"> {
   /** When the server is to end the watch. */
   timeoutSeconds?: number;
   /** How long a watch may say nothing before it fails with `Timeout`. Bookmarks come about once a minute. */

@@ -35,6 +35,8 @@ export interface KubeClientOptions {
 export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** For a caller with a rate limit of its own: the call neither waits for the client's nor counts against it. */
+  unmetered?: boolean;
 }
 
 /** Requests under a deadline and a rate limit. Each fails with an `ApiError`, or with its signal's reason. */
@@ -124,7 +126,6 @@ export function createExchange({
       const delayMs = jittered(random, error.retryAfterMs, 0.2);
       if (delayMs >= deadline.leftMs()) throw error;
       await sleep(clock, delayMs, deadline.signal);
-      await bucket.take(deadline.signal);
     }
   }
 
@@ -132,7 +133,7 @@ export function createExchange({
     async call(request, options = {}) {
       const deadline = startDeadline(clock, options.timeoutMs ?? timeoutMs, options.signal);
       try {
-        await bucket.take(deadline.signal);
+        if (!options.unmetered) await bucket.take(deadline.signal);
         return await readText((await accepted(request, deadline)).body, maxReplyBytes);
       } catch (error) {
         throw explain(error, deadline.signal);

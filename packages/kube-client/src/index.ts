@@ -39,3 +39,20 @@ export {
 } from "./resources.ts";
 export { strategicPatch } from "./strategic-patch.ts";
 export type { ApiRequest, ApiResponse, ApiTransport } from "./transport.ts";
+export { createEventRecorder, type EventRecorderOptions } from "./event-recorder.ts";
+export { createOwnNode, type OwnNode, type OwnNodeOptions } from "./own-node.ts";
+export { createPodObjects, type PodObjects } from "./pod-objects.ts";
+export { createRuntimeClasses, type RuntimeClasses } from "./runtime-classes.ts";
+export { createServices, type Services } from "./services.ts";
+export type { IssuedToken, TokenQuery } from "./tokens.ts";
+export {
+  createAccessReviews,
+  type AccessAttributes,
+  type AccessReviews,
+  type AccessReviewsOptions,
+  type UserInfo,
+} from "./access-reviews.ts";
+export type { ConnectionSettings, Credentials } from "./connection-settings.ts";
+export { loadKubeconfig, type KubeconfigHost } from "./kubeconfig.ts";
+export { settingsFromKubeConfig } from "./system/client-node.ts";
+export { createHttp2Transport, type Http2Transport, type Http2TransportOptions } from "./system/http2-transport.ts";

@@ -15,7 +15,7 @@ import {
   type Watched,
 } from "@kubelet-ts/base";
 import { ApiError, isTransient } from "./api-error.ts";
-import type { KubeClient } from "./client.ts";
+import type { KubeClient, ObjectList } from "./client.ts";
 import { objectKey, type ApiObject, type Resource } from "./resources.ts";
 
 /** What everything that follows the API server takes. */
@@ -32,6 +32,8 @@ export interface ReflectorOptions<T extends ApiObject> extends FollowerOptions {
   fieldSelector?: string;
   /** Cuts an object down before it is stored. It must keep the name, namespace, uid and resourceVersion. */
   trim?: (object: T) => T;
+  /** For a selection of one object: take it first from the server's cache, which is quicker but may lag. */
+  startFromCache?: boolean;
 }
 
 export interface ObjectChange<T> {
@@ -69,6 +71,7 @@ export function createReflector<T extends ApiObject>({
   namespace,
   fieldSelector,
   trim = (object) => object,
+  startFromCache = false,
   clock = systemClock,
   random = systemRandom,
   logger = silentLogger,
@@ -113,9 +116,18 @@ export function createReflector<T extends ApiObject>({
     changes.notify({ kind: "set", object });
   }
 
-  /** Never from the server's cache: one that lags would pass off a pod or Secret that exists as absent. */
+  /** A cache that lags would pass off a pod or Secret that exists as absent, so it is never believed about that. */
+  async function fetchList(signal: AbortSignal): Promise<ObjectList<T>> {
+    const options = { namespace, fieldSelector, signal };
+    if (startFromCache && !synced.get()) {
+      const cached = await client.list(resource, { ...options, resourceVersion: "0" });
+      if (cached.items.length > 0) return cached;
+    }
+    return client.list(resource, options);
+  }
+
   async function list(signal: AbortSignal): Promise<void> {
-    const { items, resourceVersion } = await client.list(resource, { namespace, fieldSelector, signal });
+    const { items, resourceVersion } = await fetchList(signal);
     state = { next: "watch", resourceVersion };
     replaceAll(items);
     failure.set(undefined);

@@ -1,0 +1,121 @@
+import { messageOf } from "@kubelet-ts/base";
+import {
+  invalidKubeconfig,
+  problemWithServer,
+  type ConnectionSettings,
+  type Credentials,
+} from "./connection-settings.ts";
+import { pluginUserOf, type LoadPlugin } from "./kubeconfig-plugins.ts";
+import { parseKubeconfig, type Section } from "./kubeconfig-section.ts";
+import { loadClientNodePlugin } from "./system/client-node.ts";
+
+/** The part of the host port that reads a kubeconfig and the files that it names. */
+export interface KubeconfigHost {
+  readonly files: { readText(path: string, options: { maxBytes: number }): Promise<string> };
+}
+
+type ReadText = (path: string) => Promise<string>;
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const PEM_FIELDS = ["client-certificate", "client-certificate-data", "client-key", "client-key-data"];
+const CLUSTER_FIELDS = ["server", "certificate-authority", "certificate-authority-data", "tls-server-name"];
+
+/** The `cluster` of the entry of `clusters` that `from` names, and likewise for a user or context. */
+function follow(
+  root: Section,
+  kind: "context" | "cluster" | "user",
+  from: Section,
+  field: string,
+): Section | undefined {
+  const name = from.text(field);
+  if (!name) return undefined;
+  const [entry, twin] = root.items(`${kind}s`).filter((item) => item.text("name") === name);
+  if (!entry) throw from.problem(field, `is ${JSON.stringify(name)}, but no ${kind} has that name`);
+  if (twin) throw twin.problem("name", `repeats ${JSON.stringify(name)}`);
+  entry.allowOnly("name", kind);
+  return entry.child(kind);
+}
+
+async function readNamedFile(section: Section, field: string, read: ReadText): Promise<string | undefined> {
+  const path = section.file(field);
+  try {
+    return path && (await read(path));
+  } catch (error) {
+    throw section.problem(field, `cannot be read: ${messageOf(error)}`, error);
+  }
+}
+
+/** A file may hold more than is asked for: a rotated client certificate shares one with its key. */
+async function readPem(section: Section, field: string, label: string, read: ReadText): Promise<string | undefined> {
+  const data = section.text(`${field}-data`);
+  if (data && section.text(field)) throw section.problem(field, `cannot be used together with ${field}-data`);
+  const pem = data ? Buffer.from(data, "base64").toString() : await readNamedFile(section, field, read);
+  if (pem === undefined || pem.includes(`${label}-----`)) return pem;
+  const what = `holds no PEM ${label.toLowerCase()}`;
+  throw data ? section.problem(`${field}-data`, `${what} in base64`) : section.problem(field, what);
+}
+
+async function readUser(user: Section, read: ReadText): Promise<Credentials> {
+  const cert = await readPem(user, "client-certificate", "CERTIFICATE", read);
+  const key = await readPem(user, "client-key", "PRIVATE KEY", read);
+  if (cert && !key) throw user.problem("client-key", "is missing, and the client certificate needs it");
+  if (key && !cert) throw user.problem("client-certificate", "is missing, and the client key needs it");
+  const token = ((await readNamedFile(user, "tokenFile", read)) ?? user.text("token"))?.trim();
+  if (token !== undefined && !/^[!-~]+$/.test(token)) {
+    throw user.problem(user.text("tokenFile") ? "tokenFile" : "token", "must hold one word of ASCII");
+  }
+  return { cert, key, token };
+}
+
+function endpointOf(cluster: Section): Omit<ConnectionSettings, "credentials"> {
+  // Replies are never compressed, so either value of `disable-compression` is met.
+  cluster.allowOnly(...CLUSTER_FIELDS, "insecure-skip-tls-verify", "disable-compression", "extensions");
+  const address = cluster.text("server") ?? "";
+  const server = address.includes("://") ? address : `https://${address}`;
+  const problem = address ? problemWithServer(server) : "is missing";
+  if (problem) throw cluster.problem("server", problem);
+  const insecure = cluster.flag("insecure-skip-tls-verify");
+  if (insecure && (cluster.text("certificate-authority") ?? cluster.text("certificate-authority-data"))) {
+    throw cluster.problem("insecure-skip-tls-verify", "cannot be used together with a certificate authority");
+  }
+  return { server, serverName: cluster.text("tls-server-name"), insecure };
+}
+
+/** Reads the current context of a kubeconfig. Whatever is wrong with it fails now, with the code `INVALID_KUBECONFIG`. */
+export async function loadKubeconfig(
+  path: string,
+  host: KubeconfigHost,
+  loadPlugin: LoadPlugin = loadClientNodePlugin,
+): Promise<ConnectionSettings> {
+  const read: ReadText = (file) => host.files.readText(file, { maxBytes: MAX_FILE_BYTES });
+  const content = await read(path).catch((error: unknown) => {
+    throw invalidKubeconfig(`cannot read the kubeconfig ${path}: ${messageOf(error)}`, error);
+  });
+  const root = parseKubeconfig(path, content);
+  root.allowOnly("apiVersion", "kind", "current-context", "contexts", "clusters", "users", "preferences", "extensions");
+  const context = follow(root, "context", root, "current-context");
+  if (!context) throw root.problem("current-context", "must name a context");
+  context.allowOnly("cluster", "user", "namespace", "extensions");
+  const cluster = follow(root, "cluster", context, "cluster");
+  if (!cluster) throw context.problem("cluster", "must name a cluster");
+  const user = follow(root, "user", context, "user");
+  user?.allowOnly(...PEM_FIELDS, "token", "tokenFile", "exec", "auth-provider", "extensions");
+
+  const endpoint = endpointOf(cluster);
+  const readOwn = async (): Promise<Credentials> => ({
+    ca: await readPem(cluster, "certificate-authority", "CERTIFICATE", read),
+    ...(user && (await readUser(user, read))),
+  });
+  const first = await readOwn();
+  const pluginUser = user && pluginUserOf(user, cluster, first.ca);
+  if (!pluginUser) return { ...endpoint, credentials: readOwn };
+
+  const askPlugin = await loadPlugin(pluginUser);
+  return {
+    ...endpoint,
+    async credentials() {
+      const [own, given] = [await readOwn(), await askPlugin()];
+      return { ca: own.ca, cert: own.cert ?? given.cert, key: own.key ?? given.key, token: own.token ?? given.token };
+    },
+  };
+}
