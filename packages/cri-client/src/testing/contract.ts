@@ -6,6 +6,8 @@ import { ContainerEventType, ContainerState, NamespaceMode, PodSandboxState } fr
 import { rule, type CriContractSubject } from "./contract-fixture.ts";
 
 const ABSENT = "f".repeat(64);
+/** The code is FAILED_PRECONDITION on containerd 2 and UNKNOWN before it. */
+const RESERVED = { message: /is reserved for/ };
 const DEAF = "trap '' TERM; sleep 600";
 const text = (bytes: Uint8Array): string => Buffer.from(bytes).toString();
 const ids = (items: readonly { id: string }[]): string[] => items.map(({ id }) => id).toSorted();
@@ -43,7 +45,7 @@ const sandboxRules = [
   rule("a sandbox's attempt is reserved until the sandbox is removed", async (pod) => {
     const podSandboxId = await pod.runSandbox();
     await pod.runtime.stopPodSandbox({ podSandboxId });
-    await assert.rejects(pod.runSandbox(), { code: "UNKNOWN", message: /is reserved for/ });
+    await assert.rejects(pod.runSandbox(), RESERVED);
     await pod.runSandbox({ attempt: 1 });
     await pod.runtime.removePodSandbox({ podSandboxId });
     await pod.runSandbox();
@@ -106,7 +108,7 @@ const containerRules = [
   rule("a container's attempt is reserved across the sandboxes of its pod", async (pod) => {
     const [first, second] = [await pod.runSandbox(), await pod.runSandbox({ attempt: 1 })];
     const containerId = await pod.create(first);
-    await assert.rejects(pod.create(second), { code: "UNKNOWN", message: /is reserved for/ });
+    await assert.rejects(pod.create(second), RESERVED);
     await pod.create(second, { attempt: 1 });
     await pod.runtime.removeContainer({ containerId });
     await pod.create(second);

@@ -106,7 +106,7 @@ export function createWorkloads({ clock, behaviourOf, isNetworkReady, announce }
   function reserve(kind: "sandbox" | "container", name: string): string {
     const holder = [...reservedNames].find(([, reserved]) => reserved === name)?.[0];
     const refusal = `failed to reserve ${kind} name "${name}": name "${name}" is reserved for "${holder}"`;
-    if (holder) throw new CriError("UNKNOWN", refusal);
+    if (holder) throw new CriError("FAILED_PRECONDITION", refusal);
     const id = sha256(String((serial += 1)));
     reservedNames.set(id, name);
     return id;
