@@ -1,4 +1,5 @@
 import { KubeletError } from "@kubelet-ts/base";
+import type { Connection } from "./network.ts";
 
 /** Text as editors save it: UTF-8, or UTF-16 where a byte order mark says so. The mark is dropped. */
 export function decodeText(bytes: Uint8Array): string {
@@ -16,6 +17,16 @@ export async function readAll(body: AsyncIterable<Uint8Array>, maxBytes: number)
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+export async function* chunksOf(chunks: readonly Uint8Array[]): AsyncGenerator<Uint8Array> {
+  yield* chunks;
+}
+
+/** Copies one direction at the reader's pace, and passes its end on. */
+export async function pump(from: AsyncIterable<Uint8Array>, to: Connection): Promise<void> {
+  for await (const chunk of from) await to.write(chunk);
+  to.end();
 }
 
 export const DEFAULT_MAX_FILE_BYTES: number = 64 * 2 ** 20;

@@ -67,7 +67,7 @@ export interface Files {
   /** `read`, then `decodeText`. */
   readText(path: string, options?: ReadOptions): Promise<string>;
   /** Writes in place, so it also suits kernel files and files that are bind-mounted elsewhere. */
-  write(path: string, data: string | Uint8Array, options?: ModeOptions): Promise<void>;
+  write(path: string, data: string | Uint8Array | AsyncIterable<Uint8Array>, options?: ModeOptions): Promise<void>;
   /** Even after a power cut the path holds the old content or the new. It waits for the disk. The default mode is 0600. */
   writeAtomic(path: string, data: string | Uint8Array, options?: ModeOptions): Promise<void>;
   /** Makes missing parents too. Only folders that it makes get the mode, 0755 by default. */
@@ -94,6 +94,8 @@ export interface Files {
   removeTree(path: string): Promise<void>;
   /** Opens for reading, and refuses what `read` refuses. */
   open(path: string): Promise<OpenFile>;
+  /** `open` for a path that someone else controls: throws `EXDEV` where a symlink, or a race, leads out of `root`. */
+  openBeneath(root: string, relativePath: string): Promise<OpenFile>;
   /**
    * Reports changes to a file, or to the direct entries of a folder, possibly more than once each. It stays with the
    * file that it found, not with the path, and throws at once if there is none. Without a name, anything may have changed.

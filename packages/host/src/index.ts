@@ -1,3 +1,5 @@
 export { decodeText, readAll } from "./bytes.ts";
 export type * from "./host.ts";
 export type * from "./network.ts";
+export { systemHost } from "./system/host.ts";
+export { systemNetwork } from "./system/network.ts";

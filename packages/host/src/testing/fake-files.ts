@@ -13,6 +13,10 @@ export type Immediate<Port> = {
     : never;
 };
 
+export type ImmediateFiles = Omit<Immediate<Files>, "write"> & {
+  write(path: string, data: string | Uint8Array, options?: ModeOptions): void;
+};
+
 function unlessAbsent<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -22,7 +26,7 @@ function unlessAbsent<T>(look: () => T): T | undefined {
   }
 }
 
-export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => FilesystemUsage): Immediate<Files> {
+export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => FilesystemUsage): ImmediateFiles {
   function create(place: Place, kind: Inode["kind"], mode: number, operation: string): Inode {
     if (place.node) throw errnoError("EEXIST", operation, place.path);
     requireWritable(place, operation);
@@ -111,7 +115,7 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
     tree.changed(place);
   }
 
-  const files: Immediate<Files> = {
+  const files: ImmediateFiles = {
     read,
     write,
     rename,
@@ -160,6 +164,11 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
         stat: async () => infoOf(node),
         close: async () => {},
       };
+    },
+    openBeneath(root, relativePath) {
+      const { path } = tree.find(`${root}/${relativePath}`, "open");
+      if (!isBeneath(files.realPath(root), path)) throw leadsOutside(root, relativePath);
+      return files.open(path);
     },
     watch(path, onChange) {
       const { watchers } = tree.find(path, "watch").node;

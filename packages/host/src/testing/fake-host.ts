@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { abortable, type Clock } from "@kubelet-ts/base";
-import { DEFAULT_MAX_OUTPUT_BYTES, tooLarge } from "../bytes.ts";
+import { DEFAULT_MAX_OUTPUT_BYTES, readAll, tooLarge } from "../bytes.ts";
 import { errnoError } from "../errno.ts";
 import type { FileKind, Files, FilesystemUsage, Host, Machine, Mounts, RunOptions, RunResult } from "../host.ts";
 import { leaveCgroups, V1_HIERARCHIES } from "./fake-cgroups.ts";
-import { createFakeFiles, type Immediate } from "./fake-files.ts";
+import { createFakeFiles, type ImmediateFiles, type Immediate } from "./fake-files.ts";
 import { FAKE_MACHINE, FAKE_MACHINE_FILES } from "./fake-machine.ts";
 import { createFakeMounts, mountAt } from "./fake-mounts.ts";
 import { createFileTree } from "./file-tree.ts";
@@ -28,7 +28,7 @@ export type Interceptor = (operation: keyof Files | keyof Mounts, path: string) 
 /** A machine in memory, seen as root. */
 export interface FakeHost extends Host {
   /** The file and mount calls done at once and never intercepted, for a test to arrange and to look. */
-  readonly now: Immediate<Files> & { readonly mounts: Immediate<Mounts> };
+  readonly now: ImmediateFiles & { readonly mounts: Immediate<Mounts> };
   /** Writes a file, with the folders above it. */
   put(path: string, data: string | Uint8Array): void;
   /** Makes a socket, a device or a pipe, with the folders above it. */
@@ -47,7 +47,7 @@ export interface FakeHost extends Host {
 
 const GIB = 2 ** 30;
 
-function deferred<Port>(calls: Immediate<Port>, intercept: () => Interceptor | undefined): Port {
+function deferred<Port>(calls: Record<keyof Port, unknown>, intercept: () => Interceptor | undefined): Port {
   const entries = Object.entries(calls) as [keyof Files, (...args: unknown[]) => unknown][];
   const wrapped = entries.map(([name, call]) => [
     name,
@@ -78,10 +78,18 @@ export function createFakeHost({ clock, cgroupVersion = 2, machine }: FakeHostOp
   const tree = createFileTree(clock);
   const files = createFakeFiles(tree, clock, () => host.usage);
   const mounts = createFakeMounts(tree, files);
+  const later = deferred<Files>(files, () => host.intercept);
   const killedPids: number[] = [];
 
   const host: FakeHost = {
-    files: { ...deferred<Files>(files, () => host.intercept), watch: files.watch },
+    files: {
+      ...later,
+      watch: files.watch,
+      async write(path, data, options) {
+        const isWhole = typeof data === "string" || data instanceof Uint8Array;
+        await later.write(path, isWhole ? data : await readAll(data, Infinity), options);
+      },
+    },
     mounts: deferred<Mounts>(mounts, () => host.intercept),
     machine: { ...FAKE_MACHINE, ...machine },
     processes: {

@@ -1,4 +1,5 @@
 import { abortable, createScope, KubeletError, onAbort } from "@kubelet-ts/base";
+import { chunksOf, pump } from "../bytes.ts";
 import type { Connection, HttpHandler, HttpHeaders, HttpRequest, HttpResponse } from "../network.ts";
 import type { FakeConnection } from "./fake-connection.ts";
 
@@ -38,15 +39,6 @@ export async function readMessage({ incoming }: Connection): Promise<Message> {
     yield* incoming;
   }
   return { firstLine: firstLine.split(" "), headers: Object.fromEntries(headers), rest: rest() };
-}
-
-async function pump(from: AsyncIterable<Uint8Array>, to: Connection): Promise<void> {
-  for await (const chunk of from) await to.write(chunk);
-  to.end();
-}
-
-async function* chunksOf(chunks: readonly Uint8Array[]): AsyncGenerator<Uint8Array> {
-  yield* chunks;
 }
 
 /** Gives the body once it is whole, and goes on reading to notice when the client leaves. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { isBeneath, leadsOutside } from "../beneath.ts";
 import { errnoError } from "../errno.ts";
-import type { BindRequest, Files, MountEntry, MountFlag, Mounts } from "../host.ts";
+import type { BindRequest, MountEntry, MountFlag, Mounts } from "../host.ts";
 import { fillCgroup } from "./fake-cgroups.ts";
-import type { Immediate } from "./fake-files.ts";
+import type { Immediate, ImmediateFiles } from "./fake-files.ts";
 import type { FileTree, Mount } from "./file-tree.ts";
 
 function optionsOf(flags: readonly MountFlag[], data: string): string[] {
@@ -12,12 +12,12 @@ function optionsOf(flags: readonly MountFlag[], data: string): string[] {
 }
 
 export function mountAt(tree: FileTree, target: string, operation: string): Mount {
-  const { mount, path } = tree.find(target, operation);
+  const { mount, path } = tree.find(target, operation, operation !== "umount");
   if (mount.entry.target !== path) throw errnoError("EINVAL", operation, target);
   return mount;
 }
 
-export function createFakeMounts(tree: FileTree, files: Immediate<Files>): Immediate<Mounts> {
+export function createFakeMounts(tree: FileTree, files: ImmediateFiles): Immediate<Mounts> {
   const below = (mount: Mount, path = mount.entry.target): Mount[] =>
     tree.mounts.slice(tree.mounts.indexOf(mount) + 1).filter(({ entry }) => isBeneath(path, entry.target));
 

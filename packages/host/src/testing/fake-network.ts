@@ -58,7 +58,9 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
     const key = keyOf(address);
     if (listeners.has(key)) throw new KubeletError("EADDRINUSE", `listen EADDRINUSE: address already in use ${key}`);
     listeners.set(key, listener);
-    return () => void (listeners.get(key) === listener && listeners.delete(key));
+    return () => {
+      if (listeners.get(key) === listener) listeners.delete(key);
+    };
   }
 
   async function reach(address: DialAddress, signal: AbortSignal): Promise<Listener> {
@@ -140,7 +142,9 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
         void exchange.then(() => exchanges.delete(exchange));
       };
       onAbort(signal, bind({ host: options.host, port }, { accept }));
-      const closed = untilAborted(signal).then(async () => void (await Promise.all(exchanges)));
+      const closed = untilAborted(signal).then(async () => {
+        await Promise.all(exchanges);
+      });
       return { port, closed, setTls: (next) => void (tls = next) };
     },
 

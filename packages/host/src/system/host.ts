@@ -1,0 +1,12 @@
+import type { Host } from "../host.ts";
+import { systemFiles } from "./files.ts";
+import { systemMachine } from "./machine.ts";
+import { systemMounts } from "./mounts.ts";
+import { systemProcesses } from "./processes.ts";
+
+export const systemHost: Host = {
+  files: systemFiles,
+  mounts: systemMounts,
+  processes: systemProcesses,
+  machine: systemMachine,
+};

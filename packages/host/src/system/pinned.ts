@@ -1,0 +1,60 @@
+import { constants, type PathLike } from "node:fs";
+import { chmod, mkdir, open, realpath } from "node:fs/promises";
+import { isBeneath, leadsOutside, segmentsOf } from "../beneath.ts";
+import { errnoError } from "../errno.ts";
+import type { FileInfo } from "../host.ts";
+import { ignoring, infoOf } from "./file-info.ts";
+
+/** Holds a file without opening it for I/O, so a pipe does not block and a device is not disturbed. */
+const O_PATH = 0o10_000_000;
+
+/** A file that is held by a descriptor. Whatever happens to its name, `path` leads to this very file. */
+export interface Pinned {
+  readonly path: string;
+  readonly descriptor: number;
+  readonly info: FileInfo;
+}
+
+/** If the last name is a symlink, that is what gets pinned. */
+export async function withPinned<T>(path: PathLike, use: (file: Pinned) => Promise<T>): Promise<T> {
+  const handle = await open(path, O_PATH | constants.O_NOFOLLOW);
+  try {
+    return await use({ path: `/proc/self/fd/${handle.fd}`, descriptor: handle.fd, info: infoOf(await handle.stat()) });
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Resolves the path, checks it, and then walks it name by name. A symlink on that walk was swapped in since the check. */
+export async function withPinnedBeneath<T>(
+  root: string,
+  relativePath: string,
+  use: (file: Pinned) => Promise<T>,
+): Promise<T> {
+  const [realRoot, realPath] = await Promise.all([realpath(root), realpath(`${root}/${relativePath}`)]);
+  if (!isBeneath(realRoot, realPath)) throw leadsOutside(root, relativePath);
+  const walk = (path: string, [next, ...rest]: readonly string[]): Promise<T> =>
+    withPinned(path, (file) => {
+      if (file.info.kind === "symlink") throw leadsOutside(root, relativePath);
+      return next === undefined ? use(file) : walk(`${file.path}/${next}`, rest);
+    });
+  return walk(realRoot, segmentsOf(realPath.slice(realRoot.length)));
+}
+
+export async function makeDirBeneath(root: string, relativePath: string, mode: number): Promise<void> {
+  const names = segmentsOf(relativePath);
+  for (let depth = 0; depth <= names.length; depth++) {
+    const reached = names.slice(0, depth).join("/");
+    await withPinnedBeneath(root, reached, async (parent) => {
+      if (parent.info.kind !== "directory") throw errnoError("ENOTDIR", "mkdir", `${root}/${reached}`);
+      if (depth === names.length) return;
+      const path = `${parent.path}/${names[depth]}`;
+      const isNew = await mkdir(path, mode).then(() => true, ignoring("EEXIST"));
+      if (!isNew) return;
+      await withPinned(path, async (made) => {
+        if (made.info.kind !== "directory") throw leadsOutside(root, relativePath);
+        await chmod(made.path, mode);
+      });
+    });
+  }
+}
