@@ -1,4 +1,4 @@
-import type { Files, OpenFile } from "@kubelet-ts/host";
+import type { FileInfo, Files, OpenFile } from "@kubelet-ts/host";
 import type { Gzip } from "./gzip.ts";
 import { blocksOf, ifPresent, listStamps, rotatedPaths, type Stamp } from "./log-files.ts";
 
@@ -25,6 +25,10 @@ export interface Segments {
 /** Enough to hold the first record's time, to the nanosecond. */
 const HEAD_BYTES = 64;
 
+function isSameFile(one: FileInfo, other: FileInfo | undefined): boolean {
+  return one.inode === other?.inode && one.device === other.device;
+}
+
 export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: AbortSignal): Segments {
   function contentOf({ kind, file }: Segment): AsyncIterable<Uint8Array> {
     const blocks = blocksOf(file, 0, signal);
@@ -45,21 +49,18 @@ export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: Ab
     if (!file) return undefined;
     let kept = false;
     try {
-      kept = (await stampAfter(stamp)) === undefined;
-      return kept ? { kind: "current", stamp, file } : undefined;
+      const newest = (await listStamps(files, logPath)).at(-1) ?? "";
+      kept = newest <= stamp;
+      return kept ? { kind: "current", stamp: newest, file } : undefined;
     } finally {
       if (!kept) await file.close();
     }
   }
 
-  async function stampAfter(stamp: Stamp): Promise<Stamp | undefined> {
-    return (await listStamps(files, logPath)).find((other) => other > stamp);
-  }
-
   async function openAfter(stamp: Stamp): Promise<Segment | undefined> {
     const current = await openCurrent(stamp);
     if (current) return current;
-    const next = await stampAfter(stamp);
+    const next = (await listStamps(files, logPath)).find((other) => other > stamp);
     return next === undefined ? undefined : ((await openRotated(next)) ?? openAfter(next));
   }
 
@@ -68,15 +69,25 @@ export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: Ab
     return Buffer.alloc(0);
   }
 
-  /** By content, because compression gives a file a new inode. */
-  async function areSame(one: Segment, other: Segment): Promise<boolean> {
-    const head = await headOf(one);
-    return head.length > 0 && head.equals(await headOf(other));
+  /** Compression gives a file a new inode, so then it is known by how it begins. */
+  async function areSame(earlier: Segment, later: Segment): Promise<boolean> {
+    if (later.kind !== "compressed") return isSameFile(await earlier.file.stat(), await later.file.stat());
+    const head = await headOf(earlier);
+    return head.length > 0 && head.equals(await headOf(later));
   }
 
-  async function isStillCurrent({ file }: Segment): Promise<boolean> {
-    const [opened, named] = await Promise.all([file.stat(), files.stat(logPath)]);
-    return opened.inode === named?.inode && opened.device === named.device;
+  /** A file comes up again under its rotated name, and under its old one if the rotation was undone. */
+  async function openOtherAfter(segment: Segment, stamp: Stamp): Promise<Segment | undefined> {
+    const next = await openAfter(stamp);
+    if (!next) return undefined;
+    let kept = false;
+    try {
+      kept = !(await areSame(segment, next));
+      if (kept) return next;
+    } finally {
+      if (!kept) await next.file.close();
+    }
+    return next.kind === "current" ? undefined : openOtherAfter(segment, next.stamp);
   }
 
   return {
@@ -87,7 +98,7 @@ export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: Ab
         const stamps = await listStamps(files, logPath);
         const stamp = stamps.at(-1) ?? "";
         const current = await openCurrent(stamp);
-        if (current) return { newest: current, older: stamps };
+        if (current) return { newest: current, older: stamps.filter((other) => other <= current.stamp) };
         // The same list twice: no rotation got in between, so the runtime has yet to make the next file.
         if (stamp === tried) {
           const newest = await openRotated(stamp);
@@ -97,19 +108,8 @@ export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: Ab
       }
     },
     async openNext(segment) {
-      if (await isStillCurrent(segment)) return undefined;
-      const next = await openAfter(segment.stamp);
-      if (!next) return undefined;
-      let kept = false;
-      try {
-        // The file comes up again under its rotated name, or under its old one if the rotation was undone.
-        const mayBeItself = segment.kind === "current" && next.kind !== "current";
-        kept = !(await isStillCurrent(segment)) && !(mayBeItself && (await areSame(segment, next)));
-        if (kept) return next;
-        return next.kind === "current" ? undefined : await openAfter(next.stamp);
-      } finally {
-        if (!kept) await next.file.close();
-      }
+      const isStillCurrent = isSameFile(await segment.file.stat(), await files.stat(logPath));
+      return isStillCurrent ? undefined : openOtherAfter(segment, segment.stamp);
     },
   };
 }
