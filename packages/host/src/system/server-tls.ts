@@ -1,5 +1,7 @@
+import { X509Certificate } from "node:crypto";
 import type { Socket } from "node:net";
 import { DEFAULT_CIPHERS, TLSSocket, type TlsOptions } from "node:tls";
+import { KubeletError } from "@kubelet-ts/base";
 import type { ClientCertificate, ServerTls } from "../network.ts";
 
 const TLS_13_CIPHERS = ["TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256"];
@@ -15,7 +17,17 @@ export function opensslCipherName(standardName: string): string {
     .replaceAll("_", "-");
 }
 
+/** Node takes any text for a list of authorities, and would then turn every client away without a word. */
+function requireCertificate(clientCa: string): void {
+  try {
+    new X509Certificate(clientCa);
+  } catch (cause) {
+    throw new KubeletError("EINVAL", "the client CA holds no PEM certificate", { cause });
+  }
+}
+
 export function serverTlsOptions({ cert, key, clientCa, minVersion = "TLSv1.2", ciphers = [] }: ServerTls): TlsOptions {
+  if (clientCa !== undefined) requireCertificate(clientCa);
   const chosen = ciphers.filter((name) => !TLS_13_CIPHERS.includes(name)).map(opensslCipherName);
   const list = ciphers.length > 0 ? [...TLS_13_CIPHERS, ...chosen].join(":") : DEFAULT_CIPHERS;
   const isLegacy = minVersion === "TLSv1" || minVersion === "TLSv1.1";

@@ -100,7 +100,7 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
   function remove(path: string, withContent: boolean): void {
     const place = unlessAbsent(() => tree.find(path, "rmdir", false));
     if (!place) return;
-    requireUnmounted(place, "rmdir");
+    requireUnmounted(place, "remove");
     const { node } = place;
     if (withContent && !node.cgroup) for (const name of [...node.children.keys()]) remove(`${path}/${name}`, true);
     if (node.cgroup && isCgroupInUse(node)) throw errnoError("EBUSY", "rmdir", path);

@@ -52,6 +52,7 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
   const listeners = new Map<string, Listener>();
   const open = new Set<FakeConnection>();
   const dialled: string[] = [];
+  let certificates = 0;
   let nextPort = FIRST_FREE_PORT;
 
   function bind(address: DialAddress, listener: Listener): Cancel {
@@ -162,7 +163,10 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
     },
 
     async selfSignedCertificate(subject) {
-      return { cert: `${CERTIFICATE_PREFIX}${JSON.stringify(subject)}\n`, key: `fake key of ${subject.commonName}\n` };
+      return {
+        cert: `${CERTIFICATE_PREFIX}${JSON.stringify({ ...subject, serial: ++certificates })}\n`,
+        key: `fake key of ${subject.commonName}\n`,
+      };
     },
   };
   return network;

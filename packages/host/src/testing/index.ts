@@ -1,3 +1,6 @@
 export { createConnectionPair, type FakeConnection } from "./fake-connection.ts";
 export { createFakeHost, type FakeCommand, type FakeHost, type FakeHostOptions } from "./fake-host.ts";
 export { createFakeNetwork, type FakeNetwork, type FakeNetworkOptions } from "./fake-network.ts";
+export { hostContract, type HostSubject } from "./host-contract.ts";
+export { mountContract } from "./mount-contract.ts";
+export { networkContract, type NetworkSubject } from "./network-contract.ts";

@@ -1,0 +1,73 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { hostContract } from "../testing/index.ts";
+import { systemHost } from "./host.ts";
+
+const { files, mounts, processes } = systemHost;
+const { signal } = new AbortController();
+let folder: string;
+
+beforeEach(() => {
+  folder = realpathSync(mkdtempSync(`${tmpdir()}/host-`));
+});
+afterEach(() => files.removeTree(folder));
+
+for (const rule of hostContract) test(rule.name, () => rule.run({ host: systemHost, folder }));
+
+test("a pipe is refused, not waited for", async () => {
+  execFileSync("mkfifo", [`${folder}/pipe`]);
+  await expect(files.read(`${folder}/pipe`)).rejects.toMatchObject({ code: "EINVAL" });
+  await expect(files.openBeneath(folder, "pipe")).rejects.toMatchObject({ code: "EINVAL" });
+  await expect(files.write(`${folder}/pipe`, "x")).rejects.toMatchObject({ code: "ENXIO" });
+});
+
+test("a tree is removed even if it is deeper than the longest path, or has names that are not UTF-8", async () => {
+  mkdirSync(`${folder}/tree`);
+  writeFileSync(Buffer.concat([Buffer.from(`${folder}/tree/`), Buffer.of(0xff, 0xfe)]), "");
+  execFileSync("mkdir", ["-p", `${"d".repeat(200)}/`.repeat(30)], { cwd: `${folder}/tree` });
+  await files.removeTree(`${folder}/tree`);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a failed atomic write leaves nothing behind", async () => {
+  mkdirSync(`${folder}/taken`);
+  await expect(files.writeAtomic(`${folder}/taken`, "x")).rejects.toMatchObject({ code: "EISDIR" });
+  expect(readdirSync(folder)).toEqual(["taken"]);
+});
+
+test("a system call that fails gives its errno, and a path with a NUL never reaches it", async () => {
+  const code = expect.stringMatching(/^(ENOENT|EPERM)$/);
+  await expect(mounts.unmount(`${folder}/none`)).rejects.toMatchObject({ code });
+  await expect(mounts.unmount(`${folder}/none\0x`)).rejects.toMatchObject({ code: "EINVAL" });
+  await expect(processes.setOwnOpenFilesLimit(2 ** 40)).rejects.toMatchObject({ code: "EPERM" });
+});
+
+test("a command gets its arguments, input and environment as they are", async () => {
+  const script = 'cat; printf %s "$1$GREETING" >&2; exit 3';
+  const options = { stdin: "in", env: { GREETING: "hi" } };
+  expect(await processes.run("sh", ["-c", script, "sh", "$(x) "], options, signal)).toEqual({
+    exitCode: 3,
+    stdout: "in",
+    stderr: "$(x) hi",
+  });
+});
+
+test("a command that floods its output is refused", async () => {
+  await expect(processes.run("yes", [], { maxOutputBytes: 1000 }, signal)).rejects.toMatchObject({ code: "EFBIG" });
+});
+
+test("an abort kills a command's children too", async () => {
+  const life = new AbortController();
+  const running = processes.run("sh", ["-c", 'sleep 60 & echo $! > "$0"; wait', `${folder}/pid`], {}, life.signal);
+  const pid = await vi.waitFor(async () => /\d+(?=\n)/.exec(await files.readText(`${folder}/pid`))![0], 10_000);
+  life.abort(new Error("enough"));
+  await expect(running).rejects.toThrow("enough");
+  const state = () => files.readText(`/proc/${pid}/stat`).catch(() => "gone");
+  await vi.waitFor(async () => expect(await state()).toMatch(/^gone$|\) Z /), 10_000);
+});
+
+test("a number that is no process id is refused", () => {
+  expect(() => processes.kill(0.5)).toThrow("EINVAL");
+});
