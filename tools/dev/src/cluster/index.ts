@@ -1,0 +1,10 @@
+// What a program that runs inside a development cluster can know and do.
+export { capture, run, tail, type Argv, type Outcome } from "../processes.ts";
+export { until, type UntilOptions } from "../until.ts";
+export { apiServerIsUp } from "./control-plane.ts";
+export { daemon, type Daemon } from "./daemon.ts";
+export { facts } from "./facts.ts";
+export { pushImage, type ImageOptions } from "./images.ts";
+export { prepareKubelet, restartKubelet, type KubeletOptions } from "./kubelet.ts";
+export { currentCluster, type Cluster } from "./record.ts";
+export { containerdIsUp, writeCniConfig } from "./runtime.ts";

@@ -1,0 +1,107 @@
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { Failure } from "../failure.ts";
+import { repositoryRoot } from "../paths.ts";
+import { identify, isAlive, isRoot, runAttached } from "../processes.ts";
+import { note } from "../progress.ts";
+import type { ClusterPrograms } from "../toolchain/cluster-programs.ts";
+import { createCgroups, delegateCgroups, destroyCgroups, planCgroups } from "./cgroups.ts";
+import { inside, startInit } from "./namespaces.ts";
+import { folderOf, insideVariable, loadCluster, saveCluster, type Cluster, type KubeletKind } from "./record.ts";
+
+export interface ClusterRequest {
+  readonly name: string;
+  readonly programs: ClusterPrograms;
+  readonly kubelet: KubeletKind;
+  /** Whether the cluster stays up after the work. */
+  readonly keep: boolean;
+}
+
+export function requireHostRoot(): void {
+  if (!isRoot()) throw new Failure("a cluster needs root, for its namespaces and cgroups: run this with sudo");
+  if (process.env[insideVariable]) throw new Failure("this shell is inside a cluster: leave it first");
+}
+
+export function isAbandoned({ init, owner }: Cluster): boolean {
+  return !isAlive(owner ?? init);
+}
+
+export function requireCluster(name: string): Cluster {
+  requireHostRoot();
+  const cluster = loadCluster(name);
+  if (!cluster) throw new Failure(`no cluster named "${name}" is up; ./dev up starts one`);
+  return cluster;
+}
+
+/** The mounts and network devices exist only in the cluster's namespaces, which end with their last process. */
+export function removeCluster(name: string): void {
+  const cluster = loadCluster(name);
+  if (cluster) destroyCgroups(cluster.cgroups);
+  rmSync(folderOf(name), { recursive: true, force: true });
+}
+
+/** Runs one of the tasks in `tasks.ts`, which explains its own failure. */
+export async function runTask(cluster: Cluster, task: "boot" | "restart-kubelet"): Promise<void> {
+  const exitCode = await runAttached(inside(cluster, [process.execPath, join(import.meta.dirname, "tasks.ts"), task]));
+  if (exitCode !== 0) throw new Failure(`the cluster "${cluster.name}" did not come up`);
+}
+
+function kubeletOf({ kubelet: kind, programs }: ClusterRequest): Cluster["kubelet"] {
+  return { kind, program: kind === "go" ? programs.goKubelet : join(repositoryRoot, "apps/kubelet/bin/kubelet") };
+}
+
+async function createCluster(request: ClusterRequest): Promise<Cluster> {
+  const { name, programs } = request;
+  const own = (file: string): string => readFileSync(`/proc/self/${file}`, "utf8");
+  const cgroups = planCgroups(`kubelet-ts-${name}`, own("cgroup"), own("mountinfo"));
+  const planned = saveCluster({ name, programs, cgroups, kubelet: kubeletOf(request), owner: identify(process.pid) });
+  mkdirSync(join(folderOf(name), "log"));
+  createCgroups(cgroups);
+  const cluster = saveCluster({ ...planned, init: await startInit(planned) });
+  delegateCgroups(cgroups);
+  await runTask(cluster, "boot");
+  return cluster;
+}
+
+/** Claims the cluster of that name if it is up, and otherwise clears away whatever is left of one. */
+function borrowCluster(request: ClusterRequest): Cluster | undefined {
+  const { name, programs } = request;
+  const cluster = loadCluster(name);
+  if (!cluster || isAbandoned(cluster)) return void removeCluster(name);
+  if (cluster.owner)
+    throw new Failure(`process ${cluster.owner.pid} is using the cluster "${name}"; pass another --name`);
+  const running = cluster.programs.containerdVersion;
+  if (running !== programs.containerdVersion) {
+    throw new Failure(`the cluster "${name}" runs containerd ${running}; remove it first: ./dev down --name ${name}`);
+  }
+  note(`Using the cluster "${name}", which is already up.`);
+  return saveCluster({ ...cluster, kubelet: kubeletOf(request), owner: identify(process.pid) });
+}
+
+/**
+ * Runs `work` with a cluster whose runtime and control plane are up. A cluster that was there before stays. A new one
+ * is removed at the end unless it is to be kept, and always if it failed to start or the user interrupts.
+ */
+export async function withCluster<T>(request: ClusterRequest, work: (cluster: Cluster) => Promise<T>): Promise<T> {
+  let cluster = borrowCluster(request);
+  const borrowed = cluster !== undefined;
+  const letGo = (keep: boolean): void => {
+    if (cluster && (borrowed || keep)) saveCluster({ ...cluster, owner: undefined });
+    else removeCluster(request.name);
+  };
+  const interrupt = (signal: NodeJS.Signals): never => {
+    if (!borrowed) note(`\nInterrupted: removing the cluster "${request.name}".`);
+    letGo(false);
+    process.exit(128 + constants.signals[signal]);
+  };
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  for (const signal of signals) process.on(signal, interrupt);
+  try {
+    cluster ??= await createCluster(request);
+    return await work(cluster);
+  } finally {
+    letGo(request.keep);
+    for (const signal of signals) process.off(signal, interrupt);
+  }
+}

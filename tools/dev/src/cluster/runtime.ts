@@ -1,0 +1,49 @@
+import { run } from "../processes.ts";
+import { daemon } from "./daemon.ts";
+import { facts } from "./facts.ts";
+import { writeConfig } from "./files.ts";
+import type { Cluster } from "./record.ts";
+
+export function writeCniConfig(): void {
+  const ipam = { type: "host-local", subnet: facts.podCidr, routes: [{ dst: "0.0.0.0/0" }] };
+  writeConfig(facts.cniConfig, {
+    cniVersion: "0.4.0",
+    name: "dev",
+    plugins: [
+      { type: "bridge", bridge: "cni0", isGateway: true, hairpinMode: true, ipam },
+      { type: "portmap", capabilities: { portMappings: true } },
+    ],
+  });
+}
+
+function writeRegistryHosts(): void {
+  const { registry, privateRegistry } = facts;
+  const servers = { "docker.io": registry, "registry.k8s.io": registry, [privateRegistry.host]: privateRegistry.host };
+  for (const [name, host] of Object.entries(servers)) {
+    writeConfig(`/etc/containerd/certs.d/${name}/hosts.toml`, `server = "http://${host}"\n[host."http://${host}"]\n`);
+  }
+}
+
+export async function startContainerd({ programs }: Cluster): Promise<void> {
+  writeCniConfig();
+  writeRegistryHosts();
+  // Version 2 is the one format that 1.6, 1.7 and 2.x all read.
+  const config = `version = 2
+
+[plugins."io.containerd.internal.v1.opt"]
+path = "/var/lib/containerd/opt"
+
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = "${facts.pauseImage}"
+# Lowering an OOM score takes CAP_SYS_RESOURCE, which a sandboxed host may lack.
+restrict_oom_score_adj = true
+cni.bin_dir = ${JSON.stringify(programs.cniFolder)}
+registry.config_path = "/etc/containerd/certs.d"
+`;
+  await daemon("containerd").start(["containerd", "--config", writeConfig("/etc/containerd/config.toml", config)]);
+  await containerdIsUp();
+}
+
+export function containerdIsUp(): Promise<void> {
+  return daemon("containerd").waitFor("containerd to answer", () => run(["ctr", "--connect-timeout=1s", "version"]));
+}

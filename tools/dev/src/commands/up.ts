@@ -1,0 +1,52 @@
+import { parseArgs } from "node:util";
+import { facts } from "../cluster/facts.ts";
+import { requireHostRoot, runTask, withCluster } from "../cluster/lifecycle.ts";
+import { inside } from "../cluster/namespaces.ts";
+import { folderOf, type Cluster } from "../cluster/record.ts";
+import { run } from "../processes.ts";
+import { step } from "../progress.ts";
+import { ensureClusterPrograms } from "../toolchain/cluster-programs.ts";
+import { until } from "../until.ts";
+import { build } from "../workspace.ts";
+import { clusterOptions, readClusterChoices, type Command } from "./command.ts";
+
+const demoScript = 'echo "Hello from the pod $(hostname) at $(hostname -i)."; trap exit TERM; sleep 2147483647 & wait';
+
+async function runDemoPod(cluster: Cluster): Promise<string> {
+  const kubectl = (...args: string[]): Promise<string> => run(inside(cluster, ["kubectl", ...args]));
+  await kubectl("delete", "pod", "demo", "--ignore-not-found", "--timeout=2m");
+  await kubectl("run", "demo", `--image=${facts.image}`, "--", "sh", "-c", demoScript);
+  await kubectl("wait", "pod/demo", "--for=condition=Ready", "--timeout=2m");
+  return until("the demo pod's log", () => kubectl("logs", "demo"));
+}
+
+function nextSteps(name: string): string {
+  const option = name === "dev" ? "" : ` --name ${name}`;
+  return `The node "${facts.nodeName}" is Ready. Things to try:
+
+  ./dev kubectl${option} get nodes,pods -o wide
+  ./dev kubectl${option} exec -it demo -- sh
+  ./dev kubectl${option} run web --image=${facts.image} -- httpd -f -h /www
+  tail -f ${folderOf(name)}/log/kubelet.log
+  ./dev down${option}
+
+The cluster cannot reach the internet; its own registry holds busybox:1, :2 and :latest.`;
+}
+
+export const upCommand: Command = {
+  usage: "[options]",
+  summary: "Build, start a one-node cluster and run a demo pod. Run it again to restart just the kubelet.",
+  async run(args) {
+    const choices = readClusterChoices(parseArgs({ args, options: clusterOptions }).values);
+    const { name, kubelet } = choices;
+    requireHostRoot();
+    const programs = await ensureClusterPrograms(choices.containerd);
+    if (kubelet === "ts") await build(choices.build);
+    const log = await withCluster({ name, kubelet, programs, keep: true }, async (cluster) => {
+      await runTask(cluster, "restart-kubelet");
+      return step("Running a demo pod", () => runDemoPod(cluster));
+    });
+    console.log(`\n$ ./dev kubectl logs demo\n${log}\n${nextSteps(name)}`);
+    return 0;
+  },
+};

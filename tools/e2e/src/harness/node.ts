@@ -1,0 +1,52 @@
+import { rmSync } from "node:fs";
+import {
+  apiServerIsUp,
+  containerdIsUp,
+  daemon,
+  facts,
+  prepareKubelet,
+  writeCniConfig,
+  type Daemon,
+  type KubeletOptions,
+} from "@kubelet-ts/dev/cluster";
+import { cutOffApiServer, reconnectApiServer } from "./partition.ts";
+
+/** Ways to disturb the node. All is undone when the scenario ends. */
+export interface NodeControl {
+  readonly kubelet: Daemon;
+  readonly containerd: Daemon;
+  readonly apiServer: Daemon;
+  /** Kills the kubelet with SIGKILL if it runs, starts it with these settings, and waits for /healthz. */
+  restartKubelet(options?: KubeletOptions): Promise<void>;
+  startContainerd(): Promise<void>;
+  startApiServer(): Promise<void>;
+  cutOffApiServer(): Promise<void>;
+  reconnectApiServer(): Promise<void>;
+  removeCniConfig(): void;
+  writeCniConfig(): void;
+}
+
+export async function isHealthy(): Promise<boolean> {
+  const response = await fetch("http://127.0.0.1:10248/healthz", { headers: { connection: "close" } });
+  return (await response.text()) === "ok" && response.ok;
+}
+
+export function controlNode(): NodeControl {
+  const [kubelet, containerd, apiServer] = [daemon("kubelet"), daemon("containerd"), daemon("kube-apiserver")];
+  return {
+    kubelet,
+    containerd,
+    apiServer,
+    async restartKubelet(options) {
+      await kubelet.stop();
+      await kubelet.start(prepareKubelet(options));
+      await kubelet.waitFor("the kubelet's /healthz", isHealthy);
+    },
+    startContainerd: () => containerd.start().then(containerdIsUp),
+    startApiServer: () => apiServer.start().then(apiServerIsUp),
+    cutOffApiServer,
+    reconnectApiServer,
+    removeCniConfig: () => rmSync(facts.cniConfig),
+    writeCniConfig,
+  };
+}
