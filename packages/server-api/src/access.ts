@@ -5,7 +5,7 @@ import { Refusal } from "./responses.ts";
 import type { Permission } from "./router.ts";
 
 export interface User {
-  readonly name: string;
+  readonly username: string;
   readonly uid?: string;
   readonly groups: readonly string[];
   readonly extra?: Readonly<Record<string, readonly string[]>>;
@@ -24,7 +24,7 @@ export interface AccessAttributes {
 /** Both throw if they cannot tell. */
 export interface Reviews {
   authenticate(token: string, signal: AbortSignal): Promise<User | undefined>;
-  authorize(attributes: AccessAttributes, signal: AbortSignal): Promise<{ allowed: boolean }>;
+  authorize(attributes: AccessAttributes, signal: AbortSignal): Promise<boolean>;
 }
 
 export interface AccessOptions {
@@ -41,7 +41,7 @@ export interface AccessOptions {
   reviews?: Reviews;
 }
 
-const ANONYMOUS: User = { name: "system:anonymous", groups: ["system:unauthenticated"] };
+const ANONYMOUS: User = { username: "system:anonymous", groups: ["system:unauthenticated"] };
 const VERBS: ReadonlyMap<string, string> = new Map([
   ["GET", "get"],
   ["HEAD", "get"],
@@ -65,7 +65,7 @@ export function createGuard(
 
   async function identify({ clientCertificate, headers, signal }: HttpRequest): Promise<User | undefined> {
     if (clientCertificate?.commonName) {
-      return authenticated({ name: clientCertificate.commonName, groups: clientCertificate.organizations });
+      return authenticated({ username: clientCertificate.commonName, groups: clientCertificate.organizations });
     }
     const token = tokens ? bearerToken(headers) : undefined;
     if (token === undefined) return anonymous ? ANONYMOUS : undefined;
@@ -84,17 +84,17 @@ export function createGuard(
     subresources: readonly string[],
     signal: AbortSignal,
   ): Promise<void> {
-    const question = `user=${user.name}, verb=${verb}, resource=nodes`;
+    const question = `user=${user.username}, verb=${verb}, resource=nodes`;
     for (const subresource of subresources) {
       const attributes = { user, verb, version: "v1", resource: "nodes", subresource, name: nodeName };
       try {
-        if ((await reviews?.authorize(attributes, signal))?.allowed) return;
+        if (await reviews?.authorize(attributes, signal)) return;
       } catch (error) {
-        if (!signal.aborted) logger.error("Unable to authorize a request", error, { user: user.name });
+        if (!signal.aborted) logger.error("Unable to authorize a request", error, { user: user.username });
         throw new Refusal(500, `Authorization error (${question}, subresource=${subresource})`);
       }
     }
-    logger.debug(2, "Forbidden", { user: user.name, verb, subresources: subresources.join(" ") });
+    logger.debug(2, "Forbidden", { user: user.username, verb, subresources: subresources.join(" ") });
     throw new Refusal(403, `Forbidden (${question}, subresource(s)=[${subresources.join(" ")}])\n`);
   }
 
