@@ -1,51 +1,20 @@
-import { isStaticPod, type KubeNode, type Pod, type PodSpec, type Taint, type Verdict } from "@kubelet-ts/kube-model";
+import {
+  isStaticPod,
+  selectsNode,
+  type KubeNode,
+  type Pod,
+  type PodSpec,
+  type Taint,
+  type Verdict,
+} from "@kubelet-ts/kube-model";
 
 type Toleration = NonNullable<PodSpec["tolerations"]>[number];
 
-interface Requirement {
-  readonly key: string;
-  readonly operator: string;
-  readonly values?: readonly string[];
-}
-
-function integerOf(text: string | undefined): bigint | undefined {
-  return text !== undefined && /^[+-]?\d{1,19}$/.test(text) ? BigInt(text) : undefined;
-}
-
-function holds({ key, operator, values = [] }: Requirement, facts: ReadonlyMap<string, string>): boolean {
-  const value = facts.get(key);
-  switch (operator) {
-    case "In":
-      return value !== undefined && values.includes(value);
-    case "NotIn":
-      return value === undefined || !values.includes(value);
-    case "Exists":
-      return value !== undefined;
-    case "DoesNotExist":
-      return value === undefined;
-    case "Gt":
-    case "Lt": {
-      const [actual, bound] = [integerOf(value), integerOf(values[0])];
-      if (actual === undefined || bound === undefined || values.length > 1) return false;
-      return operator === "Gt" ? actual > bound : actual < bound;
-    }
-    default:
-      return false;
-  }
-}
-
 function selects({ spec }: Pod, node: KubeNode): boolean {
-  const labels = new Map(Object.entries(node.metadata?.labels ?? {}));
-  const fields = new Map([["metadata.name", node.metadata?.name ?? ""]]);
-  if (Object.entries(spec.nodeSelector ?? {}).some(([key, value]) => labels.get(key) !== value)) return false;
+  if (Object.entries(spec.nodeSelector ?? {}).some(([key, value]) => node.metadata?.labels?.[key] !== value))
+    return false;
   const required = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-  if (!required) return true;
-  return required.nodeSelectorTerms.some(
-    ({ matchExpressions = [], matchFields = [] }) =>
-      matchExpressions.length + matchFields.length > 0 &&
-      matchExpressions.every((requirement) => holds(requirement, labels)) &&
-      matchFields.every((requirement) => holds(requirement, fields)),
-  );
+  return !required || selectsNode(required, node);
 }
 
 function tolerates({ key, operator, value = "", effect }: Toleration, taint: Taint): boolean {

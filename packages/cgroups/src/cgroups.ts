@@ -184,7 +184,9 @@ export function createCgroups({
 
   return {
     run,
-    prepare: async () => void (await prepared()),
+    async prepare() {
+      await prepared();
+    },
     parentOf: (pod) => driver.nameForRuntime(nameOf(pod)),
     ensure,
     remove,

@@ -1,8 +1,8 @@
 import {
+  bindingLimit,
   cpuQuotaMicros,
   cpuShares,
   milliUnits,
-  podLimits,
   podRequests,
   qosClass,
   wholeUnits,
@@ -25,23 +25,17 @@ function byPageSize(resources: ResourceList, bytesOf: (resource: string) => bigi
   return new Map(names.map((name) => [wholeUnits(name.slice(HUGE_PAGES.length)), bytesOf(name)]));
 }
 
-/** One container without a limit leaves the whole pod without one, unless the pod sets its own. */
-function isLimited({ spec }: Pod, resource: string): boolean {
-  const limits = ({ resources }: { resources?: { limits?: ResourceList } }): boolean =>
-    milliUnits(resources?.limits?.[resource]) > 0n;
-  return limits(spec) || [...(spec.initContainers ?? []), ...spec.containers].every(limits);
-}
-
 /** A pod may use no huge page of a size that the node has and the pod did not ask for. */
 export function limitsOfPod(pod: Pod, { cpuPeriodMicros, pids }: PodPolicy, capacity: ResourceList): CgroupLimits {
-  const [requests, limits] = [podRequests(pod), podLimits(pod)];
+  const requests = podRequests(pod);
+  const millicores = milliUnits(bindingLimit(pod, "cpu"));
   return {
     cpuShares: cpuShares(qosClass(pod) === "BestEffort" ? 0n : milliUnits(requests.cpu)),
     cpuQuota:
-      cpuPeriodMicros && isLimited(pod, "cpu")
-        ? { quotaMicros: cpuQuotaMicros(milliUnits(limits.cpu), cpuPeriodMicros), periodMicros: cpuPeriodMicros }
+      cpuPeriodMicros && millicores
+        ? { quotaMicros: cpuQuotaMicros(millicores, cpuPeriodMicros), periodMicros: cpuPeriodMicros }
         : undefined,
-    memoryBytes: isLimited(pod, "memory") ? wholeUnits(limits.memory) : undefined,
+    memoryBytes: wholeUnits(bindingLimit(pod, "memory")) || undefined,
     pids,
     hugePageBytes: byPageSize({ ...capacity, ...requests }, (name) => wholeUnits(requests[name])),
   };

@@ -6,6 +6,7 @@ export { discardEvents, nodeReference, podReference, type EventRecorder } from "
 export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
 export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";
 export { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "./names.ts";
+export { selectsNode } from "./node-selector.ts";
 export {
   hasEnded,
   latestInstance,
@@ -44,4 +45,4 @@ export {
   wholeUnits,
   type Quantity,
 } from "./quantity.ts";
-export { podLimits, podRequests, qosClass, type QosClass } from "./resources.ts";
+export { bindingLimit, podLimits, podRequests, qosClass, type QosClass } from "./resources.ts";

@@ -53,6 +53,15 @@ export function podLimits(pod: Pod): ResourceList {
   return podTotals(pod, "limits");
 }
 
+/** The limit that binds the pod as a whole. One container without it leaves none, unless the pod sets its own. */
+export function bindingLimit(pod: Pod, resource: string): string | undefined {
+  const { spec } = pod;
+  const isLimited = ({ resources }: Pick<Container, "resources">): boolean =>
+    parseQuantity(resources?.limits?.[resource] ?? "0").nanos > 0n;
+  const binds = isLimited(spec) || [...(spec.initContainers ?? []), ...spec.containers].every(isLimited);
+  return binds ? podLimits(pod)[resource] : undefined;
+}
+
 export function qosClass({ spec, status }: Pod): QosClass {
   const reported = status?.qosClass;
   if (reported === "Guaranteed" || reported === "Burstable" || reported === "BestEffort") return reported;
