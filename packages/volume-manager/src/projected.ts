@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from "node:util";
+import { messageOf, type Clock } from "@kubelet-ts/base";
+import type { Pod, Volume } from "@kubelet-ts/kube-model";
+import { allEnded } from "./all-ended.ts";
+import type { AtomicWriter } from "./atomic-writer.ts";
+import { toPayload, type Payload } from "./payload.ts";
+import { project, type Projected, type Projection, type ProjectionContext } from "./projections.ts";
+import type { MakeScratch, ScratchRequest } from "./scratch.ts";
+import { PLUGINS, setUpFailed, type PodVolume, type ReadyVolume, type VolumeKind } from "./volume-kind.ts";
+
+interface Context extends ProjectionContext {
+  readonly makeScratch: MakeScratch;
+  readonly writer: AtomicWriter;
+  readonly clock: Clock;
+}
+
+interface Recipe extends ScratchRequest {
+  readonly projections: readonly Projection[];
+  readonly defaultMode?: number;
+}
+
+const DEFAULT_MODE = 0o644;
+
+function recipeOf({ name, configMap, secret, downwardAPI, projected }: Volume): Recipe | undefined {
+  const defaultMode = (configMap ?? secret ?? downwardAPI ?? projected)?.defaultMode;
+  const inMemory = { name, defaultMode, medium: { kind: "memory" } } as const;
+  if (configMap)
+    return { name, defaultMode, medium: { kind: "disk" }, plugin: PLUGINS.configMap, projections: [{ configMap }] };
+  if (secret)
+    return { ...inMemory, plugin: PLUGINS.secret, projections: [{ secret: { ...secret, name: secret.secretName } }] };
+  if (downwardAPI) return { ...inMemory, plugin: PLUGINS.downwardApi, projections: [{ downwardAPI }] };
+  return projected && { ...inMemory, plugin: PLUGINS.projected, projections: projected.sources ?? [] };
+}
+
+function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
+  const { makeScratch, writer, clock } = context;
+  const { name, projections, defaultMode = DEFAULT_MODE } = recipe;
+  /** A source that fails keeps its last files, so that a deleted ConfigMap cannot let the token beside it expire. */
+  const lastGood: (Projected | undefined)[] = projections.map(() => undefined);
+  let folder: string | undefined;
+  let written: Payload | undefined;
+
+  /** Gives what went wrong. */
+  async function fetchAll(pod: Pod, signal: AbortSignal): Promise<string[]> {
+    const outcomes = await Promise.allSettled(
+      projections.map(async (projection, index) => {
+        if (clock.nowMs() < (lastGood[index]?.refreshAtMs ?? 0)) return;
+        lastGood[index] = await project(context, pod, projection, defaultMode, signal);
+      }),
+    );
+    return [
+      ...new Set(outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [messageOf(outcome.reason)] : []))),
+    ];
+  }
+
+  async function setUp(pod: Pod, signal: AbortSignal): Promise<ReadyVolume> {
+    const fetching = fetchAll(pod, signal);
+    const making = Promise.resolve(folder ?? makeScratch(pod, recipe, signal));
+    await allEnded([making, fetching]);
+    signal.throwIfAborted();
+    const [hostPath, faults] = [await making, await fetching];
+    folder = hostPath;
+
+    const problem =
+      faults.length > 0 ? setUpFailed(name, faults.length > 1 ? `[${faults.join(", ")}]` : faults.join()) : undefined;
+    if (lastGood.every((each) => each !== undefined)) {
+      const payload = toPayload(lastGood.flatMap(({ files }) => files));
+      if (!isDeepStrictEqual(payload, written)) {
+        written = undefined;
+        await writer.write(hostPath, payload, pod.spec.securityContext?.fsGroup, signal);
+      }
+      written = payload;
+    } else if (problem && !(await writer.hasContent(hostPath))) {
+      throw problem;
+    }
+    const refreshAtMs = Math.min(...lastGood.map((each) => each?.refreshAtMs ?? Infinity));
+    return { name, source: { hostPath, readOnly: true, selinuxRelabel: true }, problem, refreshAtMs };
+  }
+
+  return { followsChanges: true, setUp };
+}
+
+/** The volumes that the agent fills itself: ConfigMap, Secret, downward API and projected. */
+export function projectedKind(context: Context): VolumeKind {
+  return (volume) => {
+    const recipe = recipeOf(volume);
+    return recipe && createProjectedVolume(context, recipe);
+  };
+}

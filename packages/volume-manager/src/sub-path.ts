@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import { codeOf, KubeletError } from "@kubelet-ts/base";
+import type { Host } from "@kubelet-ts/host";
+import { goQuote, type Container, type VolumeMount } from "@kubelet-ts/kube-model";
+import { climbs } from "./host-path.ts";
+import { unmountIfMounted } from "./unmount.ts";
+import type { ReadyVolume } from "./volume-kind.ts";
+
+export const SUB_PATHS_FOLDER = "volume-subpaths";
+
+interface SubPathRequest {
+  readonly podDir: string;
+  readonly volume: ReadyVolume;
+  readonly container: Container;
+  readonly mount: VolumeMount;
+  readonly subPath: string;
+}
+
+function refusal(message: string, cause?: unknown): Error {
+  return new KubeletError("INVALID_SUB_PATH", message, { cause });
+}
+
+function targetOf({ podDir, volume, container, mount }: SubPathRequest): string {
+  const index = container.volumeMounts?.findIndex(({ mountPath }) => mountPath === mount.mountPath) ?? -1;
+  const names = [volume.name, container.name];
+  if (index < 0 || names.some((name) => !/^[^./][^/]*$/.test(name))) {
+    throw refusal(`container ${goQuote(container.name)} cannot mount ${goQuote(volume.name)} at ${mount.mountPath}`);
+  }
+  return posix.join(podDir, SUB_PATHS_FOLDER, ...names, String(index));
+}
+
+/**
+ * Gives a path that shows a part of a volume. The pod's other containers can swap any name in the volume for a symlink
+ * at any moment, so the runtime is not given that name but a bind mount, out of their reach, of the file that was checked.
+ */
+export async function bindSubPath({ files, mounts }: Host, request: SubPathRequest): Promise<string> {
+  const { subPath, mount, container, volume } = request;
+  if (posix.isAbsolute(subPath)) throw refusal(`error SubPath \`${subPath}\` must not be an absolute path`);
+  if (climbs(subPath)) throw refusal(`unable to provision SubPath \`${subPath}\`: must not contain '..'`);
+  const root = volume.source.hostPath;
+  const target = targetOf(request);
+
+  try {
+    const [wanted, bound] = await Promise.all([files.stat(`${root}/${subPath}`), files.lstat(target)]);
+    if (wanted && wanted.inode === bound?.inode && wanted.device === bound.device) return target;
+    if (!wanted) await files.makeDirBeneath(root, subPath, { mode: (await files.stat(root))?.mode });
+    if (bound) {
+      await unmountIfMounted(mounts, target);
+      await files.remove(target);
+    }
+    await files.makeDir(posix.dirname(target), { mode: 0o750 });
+    await mounts.bindBeneath({ root, relativePath: subPath, target });
+    return target;
+  } catch (cause) {
+    // The pod's status shows this. Through a symlink, the system's own answer would tell of the host's files.
+    const where = `volumeMount ${goQuote(mount.name)} of container ${goQuote(container.name)}`;
+    const isFull = codeOf(cause) === "ENOSPC" || codeOf(cause) === "EROFS";
+    throw refusal(`failed to ${isFull ? "create subPath directory" : "prepare subPath"} for ${where}`, cause);
+  }
+}

@@ -1,0 +1,199 @@
+import {
+  abortable,
+  createBackOff,
+  createNotifier,
+  createScope,
+  createTasks,
+  KubeletError,
+  messageOf,
+  onAbort,
+  silentLogger,
+  sleep,
+  systemClock,
+  systemRandom,
+  type Clock,
+  type Logger,
+  type Random,
+  type Service,
+  type Subscribe,
+} from "@kubelet-ts/base";
+import { systemHost, type Host } from "@kubelet-ts/host";
+import {
+  createLayout,
+  discardEvents,
+  podKey,
+  podReference,
+  type Container,
+  type EventRecorder,
+  type Layout,
+  type MountSource,
+  type Pod,
+  type PodUid,
+  type Progress,
+  type ResourceList,
+  type VolumeMount,
+  type Wait,
+} from "@kubelet-ts/kube-model";
+import { createKinds } from "./kinds.ts";
+import type { ClaimLookups, ObjectLookups } from "./lookups.ts";
+import { createPodVolumes, type PodVolumes } from "./pod-volumes.ts";
+import { shareMountsUnder } from "./propagation.ts";
+import { bindSubPath } from "./sub-path.ts";
+import { tearDownVolumes } from "./tear-down.ts";
+
+export interface VolumeManagerOptions {
+  /** The node's. It bounds volumes in memory, and stands in for a limit that a container does not set. */
+  allocatable: () => ResourceList;
+  /** Left out when there is no API server, as is `claims`. */
+  objects?: ObjectLookups;
+  claims?: ClaimLookups;
+  /** The container runtime mounts `image` volumes, so they need no set-up here. Otherwise they are refused. */
+  imageVolumes?: boolean;
+  layout?: Layout;
+  events?: EventRecorder;
+  host?: Host;
+  clock?: Clock;
+  random?: Random;
+  logger?: Logger;
+}
+
+/** Work that is asked for before `run` starts then. Stopping leaves every volume as it is. */
+export interface VolumeManager extends Service {
+  /** Starts what is missing of the volumes that the pod's containers use, and retries failures by itself. */
+  setUp(pod: Pod): Progress;
+  /** A ConfigMap or Secret that the pod uses has changed, appeared or vanished. */
+  refresh(uid: PodUid): void;
+  /** What to give the runtime for one mount of a volume that is ready. `subPath` is already expanded, or empty. */
+  mountSource(
+    pod: Pod,
+    container: Container,
+    mount: VolumeMount,
+    subPath: string,
+    signal: AbortSignal,
+  ): Promise<MountSource>;
+  /**
+   * Starts to remove the volumes of a pod whose containers have stopped, whoever set them up. If the pod's `volumes`
+   * folder is still there when this is done, it holds files that may be somebody's data: do not delete it.
+   */
+  tearDown(uid: PodUid): Progress;
+  /** The answer of `setUp` or `tearDown` for this pod has changed. */
+  readonly onChange: Subscribe<PodUid>;
+}
+
+const TEAR_DOWN_RETRY = { initialMs: 100, maxMs: 30_000 };
+const UNMOUNTING: Wait = { reason: "UnmountingVolumes", message: "tearing down the pod's volumes" };
+/** How many finished tear-downs are remembered. Forgetting one only costs another look at the disk. */
+const REMEMBERED_TEAR_DOWNS = 1024;
+
+export function createVolumeManager({
+  allocatable,
+  objects,
+  claims,
+  imageVolumes = false,
+  layout = createLayout(),
+  events = discardEvents,
+  host = systemHost,
+  clock = systemClock,
+  random = systemRandom,
+  logger = silentLogger,
+}: VolumeManagerOptions): VolumeManager {
+  const open = createKinds({ objects, claims, allocatable, layout, events, host, clock, random });
+  const tasks = createTasks();
+  const lifetime = createScope(new AbortController().signal);
+  const changes = createNotifier<PodUid>();
+  const pods = new Map<PodUid, PodVolumes>();
+  const tearingDown = new Map<PodUid, Wait>();
+  const tornDown = new Set<PodUid>();
+
+  function reportFailure(pod: Pod, message: string): void {
+    events.record(podReference(pod), "Warning", "FailedMount", message);
+    logger.warn("Failed to set up a volume", { pod: podKey(pod), err: message });
+  }
+
+  function setUp(pod: Pod): Progress {
+    const { uid } = pod.metadata;
+    // A static pod can come back under its old UID.
+    const wait = tearingDown.get(uid);
+    if (wait) return { kind: "waiting", waits: [wait] };
+    tornDown.delete(uid);
+    const volumes =
+      pods.get(uid) ??
+      createPodVolumes({
+        pod,
+        open: (volume) => (volume.image && imageVolumes ? undefined : open(volume)),
+        tasks,
+        signal: lifetime.signal,
+        clock,
+        onFailure: reportFailure,
+        onProgress: () => changes.notify(uid),
+      });
+    pods.set(uid, volumes);
+    return volumes.update(pod);
+  }
+
+  async function removeVolumes(uid: PodUid, signal: AbortSignal): Promise<void> {
+    const backOff = createBackOff(TEAR_DOWN_RETRY);
+    for (;;) {
+      try {
+        const outcome = await tearDownVolumes(host, layout.podDir(uid));
+        if (outcome === "kept") logger.warn("Left files that may be data in a pod's volumes folder", { podUID: uid });
+        return;
+      } catch (error) {
+        logger.error("Failed to tear down a pod's volumes", error, { podUID: uid });
+        const wait = { reason: "FailedUnmount", message: messageOf(error) };
+        const isNews = tearingDown.get(uid)?.message !== wait.message;
+        tearingDown.set(uid, wait);
+        if (isNews) changes.notify(uid);
+      }
+      await sleep(clock, backOff.nextMs(), signal);
+    }
+  }
+
+  function startTearDown(uid: PodUid): void {
+    const stopped = pods.get(uid)?.stop();
+    pods.delete(uid);
+    tearingDown.set(uid, UNMOUNTING);
+    tasks.spawn(async (signal) => {
+      await stopped;
+      await removeVolumes(uid, signal);
+      tearingDown.delete(uid);
+      const [oldest] = tornDown.add(uid);
+      if (oldest && tornDown.size > REMEMBERED_TEAR_DOWNS) tornDown.delete(oldest);
+      changes.notify(uid);
+    });
+  }
+
+  return {
+    setUp,
+    refresh: (uid) => pods.get(uid)?.refresh(),
+    async mountSource(pod, container, mount, subPath, signal) {
+      const volumes = pods.get(pod.metadata.uid);
+      const volume = volumes?.ready(mount.name);
+      if (!volumes || !volume) {
+        throw new KubeletError(
+          "NO_VOLUME",
+          `cannot find volume "${mount.name}" to mount into container "${container.name}"`,
+        );
+      }
+      if (subPath === "") return volume.source;
+      const binding = bindSubPath(host, { podDir: layout.podDir(pod.metadata.uid), volume, container, mount, subPath });
+      return { ...volume.source, hostPath: await abortable(volumes.track(binding), signal) };
+    },
+    tearDown(uid) {
+      if (tornDown.has(uid)) return { kind: "done", value: undefined };
+      if (!tearingDown.has(uid)) startTearDown(uid);
+      return { kind: "waiting", waits: [tearingDown.get(uid) ?? UNMOUNTING] };
+    },
+    onChange: changes.subscribe,
+    async run(signal) {
+      await shareMountsUnder(host, layout.rootDir);
+      const detach = onAbort(signal, () => lifetime.cancel(signal.reason));
+      try {
+        await tasks.run(signal);
+      } finally {
+        detach();
+        lifetime.cancel();
+      }
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { createBackOff, messageOf, onAbort, type Cancel, type Clock } from "@kubelet-ts/base";
+import type { Pod } from "@kubelet-ts/kube-model";
+import { setUpFailed, VolumeError, type PodVolume, type ReadyVolume } from "./volume-kind.ts";
+
+/** A volume that was ready once stays so: a failed update leaves its content as it was. */
+export type VolumeState =
+  | { readonly kind: "pending" }
+  | { readonly kind: "failed"; readonly message: string }
+  | { readonly kind: "ready"; readonly volume: ReadyVolume };
+
+/** Runs one volume's set-ups, one at a time. Between them it holds at most a timer. */
+export interface VolumeWorker {
+  state(): VolumeState;
+  /** Something that the volume may rest on has changed. */
+  refresh(): void;
+}
+
+interface VolumeWorkerOptions {
+  name: string;
+  volume: PodVolume;
+  pod: () => Pod;
+  spawn: (work: () => Promise<void>) => void;
+  /** Ends the worker. */
+  signal: AbortSignal;
+  clock: Clock;
+  onFailure: (message: string) => void;
+  onNewState: () => void;
+}
+
+const RETRY = { initialMs: 500, maxMs: 122_000 };
+const SOONEST_REFRESH_MS = 1000;
+/** A refresh is due by the wall clock, which can jump, and which timers do not follow through a suspend. */
+const LONGEST_SLEEP_MS = 300_000;
+
+export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
+  const { name, volume, pod, spawn, signal, clock, onFailure, onNewState } = options;
+  const backOff = createBackOff(RETRY);
+  let state: VolumeState = { kind: "pending" };
+  let activity: "idle" | "busy" | "busy, and outdated" = "idle";
+  let cancelTimer: Cancel | undefined;
+
+  function beginIn(delayMs: number): void {
+    if (!signal.aborted) cancelTimer = clock.after(delayMs, begin);
+  }
+
+  function succeed(ready: ReadyVolume): void {
+    const wasReady = state.kind === "ready";
+    state = { kind: "ready", volume: ready };
+    if (!wasReady) onNewState();
+    if (ready.problem) throw ready.problem;
+    backOff.reset();
+    const dueInMs = (ready.refreshAtMs ?? Infinity) - clock.nowMs();
+    if (dueInMs < Infinity) beginIn(Math.min(Math.max(dueInMs, SOONEST_REFRESH_MS), LONGEST_SLEEP_MS));
+  }
+
+  function fail(error: unknown): void {
+    const { message } = error instanceof VolumeError ? error : setUpFailed(name, messageOf(error));
+    beginIn(backOff.nextMs());
+    onFailure(message);
+    if (state.kind === "ready" || (state.kind === "failed" && state.message === message)) return;
+    state = { kind: "failed", message };
+    onNewState();
+  }
+
+  async function attempt(): Promise<void> {
+    try {
+      succeed(await volume.setUp(pod(), signal));
+    } catch (error) {
+      if (!signal.aborted) fail(error);
+    }
+    const isOutdated = activity === "busy, and outdated";
+    activity = "idle";
+    if (isOutdated) begin();
+  }
+
+  function begin(): void {
+    cancelTimer?.();
+    activity = "busy";
+    spawn(attempt);
+  }
+
+  onAbort(signal, () => cancelTimer?.());
+  begin();
+  return {
+    state: () => state,
+    refresh() {
+      if (!volume.followsChanges) return;
+      if (activity === "idle") begin();
+      else activity = "busy, and outdated";
+    },
+  };
+}
