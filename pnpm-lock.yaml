@@ -329,6 +329,10 @@ importers:
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
+    devDependencies:
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
 
   packages/kube-model:
     dependencies:
@@ -417,11 +421,68 @@ importers:
         specifier: workspace:^
         version: link:../kube-model
 
+  packages/pod-sync:
+    dependencies:
+      '@kubelet-ts/admission':
+        specifier: workspace:^
+        version: link:../admission
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cgroups':
+        specifier: workspace:^
+        version: link:../cgroups
+      '@kubelet-ts/container-logs':
+        specifier: workspace:^
+        version: link:../container-logs
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/image-puller':
+        specifier: workspace:^
+        version: link:../image-puller
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+      '@kubelet-ts/pleg':
+        specifier: workspace:^
+        version: link:../pleg
+      '@kubelet-ts/pod-runtime':
+        specifier: workspace:^
+        version: link:../pod-runtime
+      '@kubelet-ts/pod-sources':
+        specifier: workspace:^
+        version: link:../pod-sources
+      '@kubelet-ts/pod-status':
+        specifier: workspace:^
+        version: link:../pod-status
+      '@kubelet-ts/pod-workers':
+        specifier: workspace:^
+        version: link:../pod-workers
+      '@kubelet-ts/volume-manager':
+        specifier: workspace:^
+        version: link:../volume-manager
+
   packages/pod-workers:
     dependencies:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
+  packages/prober:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model

@@ -2,6 +2,8 @@ import { messageOf } from "@kubelet-ts/base";
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document } from "yaml";
 import { KUBERNETES_SCALARS } from "./yaml-scalars.ts";
 
+export { spellingHint } from "./spelling.ts";
+
 export const DOCUMENT_LIMITS = {
   /** Of a whole file. */
   bytes: 1024 * 1024,

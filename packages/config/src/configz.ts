@@ -1,0 +1,26 @@
+import { isRecord } from "@kubelet-ts/kube-model/documents";
+import { fill, type Setting } from "./setting.ts";
+import { FILE_SETTINGS, type KubeletConfig } from "./settings.ts";
+
+/** Fields that Go shows only once they are set. Here they can have no value but their default. */
+const UNSHOWN = { userNamespaces: undefined, imagePullCredentialsVerificationPolicy: undefined };
+
+function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === "object" && Object.keys(value).length === 0);
+}
+
+function shown(value: unknown, { type, fallback }: Setting): unknown {
+  if (value === undefined) return undefined;
+  const encoded = type.encode?.(value) ?? value;
+  if (isEmpty(encoded) && !type.keepsZero && fallback !== true) return undefined;
+  if (!type.isSecret || !isRecord(encoded)) return encoded;
+  return Object.fromEntries(Object.keys(encoded).map((name) => [name, ["<masked>"]]));
+}
+
+/** The body of `/configz`: the fields of a KubeletConfiguration, in the Go kubelet's form. */
+export function configzJson(config: KubeletConfig): string {
+  const valueAt = (key: string): unknown =>
+    key.split(".").reduce<unknown>((parent, name) => (isRecord(parent) ? parent[name] : undefined), config);
+  const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(key), setting));
+  return JSON.stringify({ kubeletconfig: { ...fields, ...UNSHOWN } });
+}
