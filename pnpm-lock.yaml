@@ -521,6 +521,15 @@ importers:
       '@kubelet-ts/dev':
         specifier: workspace:^
         version: link:../dev
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../../packages/host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../../packages/kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../../packages/kube-model
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)

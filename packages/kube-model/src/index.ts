@@ -3,6 +3,7 @@ export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
 export { containerHash, CRI_ANNOTATIONS, CRI_LABELS } from "./cri-labels.ts";
 export { goQuote, metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
+export { expandReferences } from "./expand.ts";
 export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
 export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";
 export { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "./names.ts";
