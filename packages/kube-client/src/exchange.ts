@@ -14,6 +14,7 @@ import {
   type Random,
 } from "@kubelet-ts/base";
 import { ApiError } from "./api-error.ts";
+import { createAvailabilityLog } from "./availability.ts";
 import { errorOfReply, readLines, readText } from "./replies.ts";
 import type { ApiRequest, ApiResponse, ApiTransport } from "./transport.ts";
 
@@ -89,7 +90,7 @@ export function createExchange({
   logger = silentLogger,
 }: KubeClientOptions): Exchange {
   const bucket = createTokenBucket({ perSecond: qps, burst, clock });
-  let awaySinceMs: number | undefined;
+  const availability = createAvailabilityLog(clock, logger);
 
   function explain(error: unknown, signal: AbortSignal): unknown {
     if (signal.aborted) return signal.reason;
@@ -101,16 +102,10 @@ export function createExchange({
     try {
       const response = await transport.send(request, signal);
       logger.debug(6, "API request", { method: request.method, path: request.path, status: response.status });
-      if (awaySinceMs !== undefined) {
-        logger.info("The API server is back", { away: formatDuration(Math.round(clock.monotonicMs() - awaySinceMs)) });
-        awaySinceMs = undefined;
-      }
+      availability.answered(response.status);
       return response;
     } catch (error) {
-      if (!signal.aborted && awaySinceMs === undefined) {
-        awaySinceMs = clock.monotonicMs();
-        logger.error("Cannot reach the API server; running pods are left alone, and calls are retried", error);
-      }
+      if (!signal.aborted) availability.unreachable(error);
       throw error;
     }
   }

@@ -1,3 +1,10 @@
+export {
+  createAccessReviews,
+  type AccessAttributes,
+  type AccessReviews,
+  type AccessReviewsOptions,
+  type UserInfo,
+} from "./access-reviews.ts";
 export { ApiError, isTransient, type ApiErrorCode } from "./api-error.ts";
 export {
   createKubeClient,
@@ -10,8 +17,14 @@ export {
   type WatchEvent,
   type WatchOptions,
 } from "./client.ts";
+export type { ConnectionSettings, Credentials } from "./connection-settings.ts";
+export { createEventRecorder, type EventRecorderOptions } from "./event-recorder.ts";
 export type { CallOptions, KubeClientOptions } from "./exchange.ts";
+export type { LoadPlugin } from "./kubeconfig-plugins.ts";
+export { loadKubeconfig, type KubeconfigHost } from "./kubeconfig.ts";
+export { createOwnNode, type OwnNode, type OwnNodeOptions } from "./own-node.ts";
 export { fieldEquals } from "./paths.ts";
+export { createPodObjects, type PodObjects } from "./pod-objects.ts";
 export {
   createReflector,
   type FollowerOptions,
@@ -37,22 +50,10 @@ export {
   type ObjectName,
   type Resource,
 } from "./resources.ts";
-export { strategicPatch } from "./strategic-patch.ts";
-export type { ApiRequest, ApiResponse, ApiTransport } from "./transport.ts";
-export { createEventRecorder, type EventRecorderOptions } from "./event-recorder.ts";
-export { createOwnNode, type OwnNode, type OwnNodeOptions } from "./own-node.ts";
-export { createPodObjects, type PodObjects } from "./pod-objects.ts";
 export { createRuntimeClasses, type RuntimeClasses } from "./runtime-classes.ts";
 export { createServices, type Services } from "./services.ts";
-export type { IssuedToken, TokenQuery } from "./tokens.ts";
-export {
-  createAccessReviews,
-  type AccessAttributes,
-  type AccessReviews,
-  type AccessReviewsOptions,
-  type UserInfo,
-} from "./access-reviews.ts";
-export type { ConnectionSettings, Credentials } from "./connection-settings.ts";
-export { loadKubeconfig, type KubeconfigHost } from "./kubeconfig.ts";
+export { strategicPatch } from "./strategic-patch.ts";
 export { settingsFromKubeConfig } from "./system/client-node.ts";
 export { createHttp2Transport, type Http2Transport, type Http2TransportOptions } from "./system/http2-transport.ts";
+export type { IssuedToken, TokenQuery } from "./tokens.ts";
+export type { ApiRequest, ApiResponse, ApiTransport } from "./transport.ts";

@@ -1,6 +1,5 @@
 import { createWatched, type Service, type Watched } from "@kubelet-ts/base";
 import type { KubeNode } from "@kubelet-ts/kube-model";
-import { fieldEquals } from "./paths.ts";
 import { createReflector, type FollowerOptions } from "./reflector.ts";
 import { nodes } from "./resources.ts";
 
@@ -25,7 +24,7 @@ export function createOwnNode({ nodeName, ...options }: OwnNodeOptions): OwnNode
   const reflector = createReflector({
     ...options,
     resource: nodes,
-    fieldSelector: fieldEquals("metadata.name", nodeName),
+    name: nodeName,
   });
   reflector.onChange(({ kind, object }) => node.set(kind === "set" ? object : undefined));
 

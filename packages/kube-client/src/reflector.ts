@@ -14,8 +14,9 @@ import {
   type Subscribe,
   type Watched,
 } from "@kubelet-ts/base";
-import { ApiError, isTransient } from "./api-error.ts";
+import { ApiError } from "./api-error.ts";
 import type { KubeClient, ObjectList } from "./client.ts";
+import { fieldEquals } from "./paths.ts";
 import { objectKey, type ApiObject, type Resource } from "./resources.ts";
 
 /** What everything that follows the API server takes. */
@@ -29,11 +30,11 @@ export interface FollowerOptions {
 export interface ReflectorOptions<T extends ApiObject> extends FollowerOptions {
   resource: Resource<T>;
   namespace?: string;
+  /** Follows only the object of this name, in place of a `fieldSelector`. */
+  name?: string;
   fieldSelector?: string;
   /** Cuts an object down before it is stored. It must keep the name, namespace, uid and resourceVersion. */
   trim?: (object: T) => T;
-  /** For a selection of one object: take it first from the server's cache, which is quicker but may lag. */
-  startFromCache?: boolean;
 }
 
 export interface ObjectChange<T> {
@@ -58,20 +59,22 @@ type State = { readonly next: "list" } | { readonly next: "watch"; readonly reso
 
 const MIN_WATCH_SECONDS = 300;
 /** A watch that ends sooner made no progress, and the next one waits. */
-const HEALTHY_WATCH_MS = 1000;
+const SHORT_WATCH_MS = 1000;
+/** A watch that fails after this long was working, even if it had nothing to say. */
+const HEALTHY_WATCH_MS = 60_000;
 /** The Node authorizer learns of a pod a moment after the node does, so a 403 is tried again almost at once. */
 const DENIED_BACK_OFF = { initialMs: 10, maxMs: 10_000 };
 const TROUBLE_BACK_OFF = { initialMs: 200, maxMs: 10_000 };
-/** A refusal that outlasts this many tries (about 3 s) is no race. */
+/** A 403 that outlasts this many tries (about 3 s) is no race. */
 const FAILURES_BEFORE_WARNING = 9;
 
 export function createReflector<T extends ApiObject>({
   client,
   resource,
   namespace,
-  fieldSelector,
+  name,
+  fieldSelector = name && fieldEquals("metadata.name", name),
   trim = (object) => object,
-  startFromCache = false,
   clock = systemClock,
   random = systemRandom,
   logger = silentLogger,
@@ -116,12 +119,15 @@ export function createReflector<T extends ApiObject>({
     changes.notify({ kind: "set", object });
   }
 
-  /** A cache that lags would pass off a pod or Secret that exists as absent, so it is never believed about that. */
+  /**
+   * A consistent list can wait 100 ms for the server's cache to catch up, and a pod's start waits on this. So one named
+   * object is first taken from that cache as it is; but a cache that lags is never believed that something is absent.
+   */
   async function fetchList(signal: AbortSignal): Promise<ObjectList<T>> {
     const options = { namespace, fieldSelector, signal };
-    if (startFromCache && !synced.get()) {
+    if (name && !synced.get()) {
       const cached = await client.list(resource, { ...options, resourceVersion: "0" });
-      if (cached.items.length > 0) return cached;
+      if (cached.items.length > 0 || !(await client.get(resource, { namespace, name }, { signal }))) return cached;
     }
     return client.list(resource, options);
   }
@@ -158,7 +164,9 @@ export function createReflector<T extends ApiObject>({
     failure.set(error);
     failures += 1;
     const fields = { resource: resource.plural, namespace, fieldSelector, err: error.message };
-    if (failures === FAILURES_BEFORE_WARNING && !isTransient(error)) logger.warn("Cannot follow API objects", fields);
+    // The client itself reports a server that is away or that rejects our credentials.
+    const isNews = failures === FAILURES_BEFORE_WARNING && error.status !== 401 && error.code !== "Unreachable";
+    if (isNews) logger.warn("Cannot follow API objects", fields);
     else logger.debug(4, "A list or watch failed", fields);
     return Math.max((error.status === 403 ? deniedBackOff : troubleBackOff).nextMs(), error.retryAfterMs ?? 0);
   }
@@ -166,16 +174,17 @@ export function createReflector<T extends ApiObject>({
   /** Takes one step, and says how long to wait before the next. */
   async function step(signal: AbortSignal): Promise<number> {
     const startedAtMs = clock.monotonicMs();
-    const lasted = (): boolean => clock.monotonicMs() - startedAtMs >= HEALTHY_WATCH_MS;
+    const lastedMs = (): number => clock.monotonicMs() - startedAtMs;
     try {
       if (state.next === "list") return await list(signal).then(() => 0);
       await watch(state.resourceVersion, signal);
-      if (!lasted()) return troubleBackOff.nextMs();
+      if (lastedMs() < SHORT_WATCH_MS) return troubleBackOff.nextMs();
       recovered();
       return 0;
     } catch (error) {
-      if (error instanceof ApiError) return failed(error);
-      throw error;
+      if (!(error instanceof ApiError)) throw error;
+      if (lastedMs() >= HEALTHY_WATCH_MS) recovered();
+      return failed(error);
     }
   }
 

@@ -1,6 +1,5 @@
 import { createScope, messageOf, onAbort, untilWatched, withTimeout, type Tasks } from "@kubelet-ts/base";
 import type { Lookup, PodUid } from "@kubelet-ts/kube-model";
-import { fieldEquals } from "./paths.ts";
 import { createReflector, type FollowerOptions, type Reflector } from "./reflector.ts";
 import { objectKey, type ApiObject, type Resource } from "./resources.ts";
 
@@ -42,8 +41,7 @@ export function createSharedObjects<T extends ApiObject & { immutable?: boolean 
   const keysByPod = new Map<PodUid, Set<string>>();
 
   function follow(namespace: string, name: string, users: Set<PodUid>): Entry<T> {
-    const fieldSelector = fieldEquals("metadata.name", name);
-    const reflector = createReflector({ ...options, namespace, fieldSelector, startFromCache: true, trim });
+    const reflector = createReflector({ ...options, namespace, name, trim });
     const entry = { users, reflector, controller: new AbortController(), isAwaited: false };
     const tellUsers = (): void => {
       for (const uid of [...users]) onChange(uid);

@@ -75,7 +75,7 @@ async function* bodyOf(stream: ClientHttp2Stream, signal: AbortSignal): AsyncGen
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {
-    cancel(stream);
+    if (!stream.readableEnded) cancel(stream);
   }
 }
 

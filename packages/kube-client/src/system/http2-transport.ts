@@ -109,7 +109,7 @@ export function createHttp2Transport(options: Http2TransportOptions): Http2Trans
   }
 
   async function sendOnce(request: ApiRequest, signal: AbortSignal): Promise<ApiResponse> {
-    if (pick() && clock.monotonicMs() >= credentialsDueMs) {
+    if (!reading && pick() && clock.monotonicMs() >= credentialsDueMs) {
       // If they cannot be read just now, the old ones go on working; the next connection reports why.
       reading = Promise.allSettled([readCredentials()]).then(() => (reading = undefined));
     }
