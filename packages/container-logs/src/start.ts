@@ -64,9 +64,12 @@ export async function findTail(
 
   async function searchCompressed(segment: Segment): Promise<Place | undefined> {
     let lines = 0;
+    let endsPartial = false;
     for await (const records of decodeRecords(segments.contentOf(segment))) {
       lines += records.filter(({ partial }) => !partial).length;
+      endsPartial = records.at(-1)?.partial ?? false;
     }
+    if (endsPartial && atEnd) lines += 1;
     if (lines > wanted) return { position: 0, skipLines: lines - wanted };
     wanted -= lines;
     atEnd &&= lines === 0;
