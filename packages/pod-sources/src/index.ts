@@ -1,0 +1,3 @@
+export type { RunningPod } from "./identity.ts";
+export type { PodChange } from "./pod-set.ts";
+export { createPodSources, type PodSources, type PodSourcesOptions } from "./pod-sources.ts";
