@@ -1,13 +1,14 @@
 import { once } from "node:events";
 import { constants, createSecureServer } from "node:http2";
 import { connect, createServer } from "node:net";
+import { createScope } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock } from "@kubelet-ts/base/testing";
 import { systemNetwork } from "@kubelet-ts/host";
 import { expect, onTestFinished, test } from "vitest";
 import { createHttp2Transport } from "../index.ts";
 import { readText } from "../replies.ts";
 
-const { signal } = new AbortController();
+const { signal } = createScope(new AbortController().signal);
 const [serving, alice, bob] = await Promise.all(
   ["api", "alice", "bob"].map((name) =>
     systemNetwork.selfSignedCertificate({ commonName: name, dnsNames: [name], ips: ["127.0.0.1"] }),
