@@ -1,29 +1,17 @@
-import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
+import { defineConfig } from "vitest/config";
 
-type Options = TestProjectInlineConfiguration["test"];
-
-function phase(name: string, setUp: string, options: Options): TestProjectInlineConfiguration {
-  return {
-    ssr: { resolve: { conditions: ["@kubelet-ts/source", "node"] } },
-    test: {
-      name,
-      include: [`src/${name}/**/*.e2e.ts`],
-      globalSetup: `src/harness/${setUp}.ts`,
-      isolate: false,
-      testTimeout: 360_000,
-      hookTimeout: 240_000,
-      ...options,
-    },
-  };
-}
-
-// `./dev e2e` runs these one after another, inside the cluster.
-export default defineConfig({
+// `./dev e2e` runs this inside the cluster once for each folder of tests, whose name it passes as the mode.
+export default defineConfig(({ mode: phase }) => ({
+  ssr: { resolve: { conditions: ["@kubelet-ts/source", "node"] } },
   test: {
-    projects: [
-      phase("contracts", "without-kubelet", { fileParallelism: false }),
-      phase("scenarios", "with-kubelet", { maxWorkers: 3, maxConcurrency: 8, sequence: { concurrent: true } }),
-      phase("disruptions", "with-kubelet", { fileParallelism: false }),
-    ],
+    include: [`src/${phase}/**/*.e2e.ts`],
+    globalSetup: `src/harness/${phase === "contracts" ? "without" : "with"}-kubelet.ts`,
+    // Only scenarios run side by side. They mostly wait, so there are more of them than cores.
+    sequence: { concurrent: phase === "scenarios" },
+    maxWorkers: phase === "scenarios" ? 3 : 1,
+    maxConcurrency: 8,
+    isolate: false,
+    testTimeout: 360_000,
+    hookTimeout: 240_000,
   },
-});
+}));

@@ -68,7 +68,10 @@ async function createCluster(request: ClusterRequest): Promise<Cluster> {
 function borrowCluster(request: ClusterRequest): Cluster | undefined {
   const { name, programs } = request;
   const cluster = loadCluster(name);
-  if (!cluster || isAbandoned(cluster)) return void removeCluster(name);
+  if (!cluster || isAbandoned(cluster)) {
+    removeCluster(name);
+    return undefined;
+  }
   if (cluster.owner)
     throw new Failure(`process ${cluster.owner.pid} is using the cluster "${name}"; pass another --name`);
   const running = cluster.programs.containerdVersion;

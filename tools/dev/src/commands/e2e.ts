@@ -13,7 +13,7 @@ import { clusterOptions, readClusterChoices, type ClusterChoices, type Command }
 
 const suiteFolder = join(repositoryRoot, "tools/e2e");
 
-/** In the order in which they run. Each is a folder of the suite, and a project in its vitest configuration. */
+/** In the order in which they run. Each is a folder of the suite. */
 const phases = ["contracts", "scenarios", "disruptions"];
 
 export interface PhaseRun {
@@ -44,12 +44,7 @@ export async function runEndToEnd(choices: ClusterChoices, filters: readonly str
   return withCluster({ name, kubelet, programs, keep }, async (cluster) => {
     let tally = emptyTally;
     for (const { phase, args } of runs) {
-      const options = [
-        "--config=vitest.e2e.config.ts",
-        `--project=${phase}`,
-        "--reporter=verbose",
-        "--hideSkippedTests",
-      ];
+      const options = ["--config=vitest.e2e.config.ts", `--mode=${phase}`, "--reporter=verbose", "--hideSkippedTests"];
       tally = addTallies(tally, await runVitest([...args, ...options], (argv) => inside(cluster, argv, suiteFolder)));
     }
     return tally;

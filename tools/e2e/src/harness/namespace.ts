@@ -67,9 +67,12 @@ export async function createNamespace(): Promise<TestNamespace> {
       const look = (): V1Pod | undefined => [self.get(name), ...since()].find((pod) => pod && test(pod));
       return until(`the pod ${name} to pass ${test.name || String(test)}`, look, { ...local, timeoutMs });
     },
-    delete: async (name, gracePeriodSeconds) =>
-      void (await core.deleteNamespacedPod({ namespace, name, gracePeriodSeconds })),
-    gone: async (name) => void (await until(`the pod ${name} to go`, () => !self.get(name), local)),
+    async delete(name, gracePeriodSeconds) {
+      await core.deleteNamespacedPod({ namespace, name, gracePeriodSeconds });
+    },
+    async gone(name) {
+      await until(`the pod ${name} to go`, () => !self.get(name), local);
+    },
     events: (name) => events.current().filter((event) => event.involvedObject.name === name),
     event(name, reason, message = /^/) {
       const matches = (event: CoreV1Event): boolean => event.reason === reason && message.test(event.message ?? "");

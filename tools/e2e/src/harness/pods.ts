@@ -53,3 +53,15 @@ export function uidOf(pod: V1Pod): string {
 export function folderOf(pod: V1Pod): string {
   return `/var/lib/kubelet/pods/${uidOf(pod)}`;
 }
+
+/** A pod that takes some seconds to stop, and writes each step to `journal` in a folder of the node. */
+export function slowToStop(label: string, folder: string, seconds = 4): Partial<V1PodSpec> {
+  const note = (step: string): string => `echo ${step} ${label} >>/v/journal`;
+  const stop = `trap '' TERM; ${note("stopping")}; sleep ${seconds}; ${note("stopped")}; exit`;
+  const script = `trap "${stop}" TERM; ${note("start")}; sleep 2147483647 & wait`;
+  return {
+    terminationGracePeriodSeconds: 120,
+    containers: [container(script, { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
+    volumes: [{ name: "v", hostPath: { path: folder } }],
+  };
+}

@@ -1,0 +1,45 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { formatTally, tallyOf } from "../vitest.ts";
+import { readClusterChoices } from "./command.ts";
+import { selectRuns } from "./e2e.ts";
+import { splitName } from "./run.ts";
+import { leaveOutEndToEnd } from "./test.ts";
+
+const files = ["disruptions/runtime.e2e.ts", "scenarios/probes.e2e.ts", "contracts/runtime.e2e.ts"];
+
+test("a filter that matches files runs only those, phase by phase", () => {
+  expect(selectRuns(files, ["runtime"])).toEqual([
+    { phase: "contracts", args: ["contracts/runtime.e2e.ts"] },
+    { phase: "disruptions", args: ["disruptions/runtime.e2e.ts"] },
+  ]);
+  expect(selectRuns(files, ["tools/e2e/src/scenarios/probes.e2e.ts"])).toHaveLength(1);
+});
+
+test("any other filter is a pattern for test names", () => {
+  expect(selectRuns(files, ["kill -9"]).map(({ args }) => args.at(-1))).toEqual(
+    Array(3).fill("--testNamePattern=kill -9"),
+  );
+});
+
+test("a wrong choice names the option, the value and what is allowed", () => {
+  expect(() => readClusterChoices({ kubelet: "rust" })).toThrow('--kubelet is "rust", but must be one of: ts, go');
+  expect(readClusterChoices({ containerd: "2.x" }).containerd).toBe("2");
+});
+
+test("only a leading --name is taken from kubectl's arguments", () => {
+  expect(splitName(["--name", "a", "get"])).toEqual({ name: "a", rest: ["get"] });
+  expect(splitName(["--name=a", "get"])).toEqual({ name: "a", rest: ["get"] });
+  expect(splitName(["expose", "--name", "web"])).toEqual({ rest: ["expose", "--name", "web"] });
+});
+
+test("leaving out the end-to-end suite fails in CI, and only there", () => {
+  const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  onTestFinished(() => stderr.mockRestore());
+  expect([leaveOutEndToEnd({ CI: "true" }).failed, leaveOutEndToEnd({}).failed]).toEqual([1, 0]);
+  expect(stderr).toHaveBeenCalledWith(expect.stringContaining("Left out: the end-to-end suite"));
+});
+
+test("a test run that crashes never counts as green", () => {
+  expect(formatTally(tallyOf({}, 137))).toBe("0 passed, 1 failed");
+  expect(formatTally(tallyOf({ numPassedTests: 3, numPendingTests: 2 }, 0))).toBe("3 passed, 0 failed, 2 skipped");
+});
