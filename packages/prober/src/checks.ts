@@ -28,6 +28,7 @@ export interface Subject {
   readonly podIp: string | undefined;
 }
 
+const MAX_ATTEMPTS = 3;
 const USER_AGENT = `kube-probe/${KUBERNETES_RELEASE}`;
 
 const failed = (message: string): Outcome => ({ kind: "failed", message });
@@ -112,8 +113,7 @@ async function checkGrpc(
   }
 }
 
-/** Tries a probe once. It never throws; after an abort its outcome means nothing. */
-export async function check(ports: CheckPorts, probe: Probe, subject: Subject, signal: AbortSignal): Promise<Outcome> {
+async function attempt(ports: CheckPorts, probe: Probe, subject: Subject, signal: AbortSignal): Promise<Outcome> {
   const { container, podIp } = subject;
   const timeoutMs = (probe.timeoutSeconds || 1) * 1000;
   try {
@@ -135,5 +135,13 @@ export async function check(ports: CheckPorts, probe: Probe, subject: Subject, s
     });
   } catch (error) {
     return errored(messageOf(error));
+  }
+}
+
+/** Tries a probe, again at once if that says nothing. It never throws; after an abort its outcome means nothing. */
+export async function check(ports: CheckPorts, probe: Probe, subject: Subject, signal: AbortSignal): Promise<Outcome> {
+  for (let attempts = 1; ; attempts++) {
+    const outcome = await attempt(ports, probe, subject, signal);
+    if (outcome.kind !== "errored" || attempts === MAX_ATTEMPTS || signal.aborted) return outcome;
   }
 }

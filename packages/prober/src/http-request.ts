@@ -47,6 +47,7 @@ export function requestFor(action: HttpGetAction, address: Address, userAgent: s
   const accept = first("Accept");
   const others = given.filter(([name]) => !OWN_HEADERS.has(name) && (name !== "Accept" || accept !== ""));
   if (accept === undefined) others.push(["Accept", "*/*"]);
+  others.sort(([a], [b]) => Number(a > b) - Number(a < b));
   const leading: Header[] = [
     ["Host", first("Host") ?? ""],
     ["User-Agent", first("User-Agent") ?? userAgent],
