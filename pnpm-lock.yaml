@@ -518,6 +518,9 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../../packages/base
+      '@kubelet-ts/cgroups':
+        specifier: workspace:^
+        version: link:../../packages/cgroups
       '@kubelet-ts/dev':
         specifier: workspace:^
         version: link:../dev
@@ -530,6 +533,9 @@ importers:
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../../packages/kube-model
+      '@kubelet-ts/volume-manager':
+        specifier: workspace:^
+        version: link:../../packages/volume-manager
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
