@@ -216,6 +216,70 @@ importers:
         specifier: ~4.1.0
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43)(yaml@2.9.1))
 
+  apps/kubelet:
+    dependencies:
+      koffi:
+        specifier: ~3.3.0
+        version: 3.3.6
+    devDependencies:
+      '@kubelet-ts/admission':
+        specifier: workspace:^
+        version: link:../../packages/admission
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../../packages/base
+      '@kubelet-ts/cgroups':
+        specifier: workspace:^
+        version: link:../../packages/cgroups
+      '@kubelet-ts/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@kubelet-ts/container-logs':
+        specifier: workspace:^
+        version: link:../../packages/container-logs
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../../packages/cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../../packages/host
+      '@kubelet-ts/image-puller':
+        specifier: workspace:^
+        version: link:../../packages/image-puller
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../../packages/kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../../packages/kube-model
+      '@kubelet-ts/node-status':
+        specifier: workspace:^
+        version: link:../../packages/node-status
+      '@kubelet-ts/pleg':
+        specifier: workspace:^
+        version: link:../../packages/pleg
+      '@kubelet-ts/pod-runtime':
+        specifier: workspace:^
+        version: link:../../packages/pod-runtime
+      '@kubelet-ts/pod-sources':
+        specifier: workspace:^
+        version: link:../../packages/pod-sources
+      '@kubelet-ts/pod-status':
+        specifier: workspace:^
+        version: link:../../packages/pod-status
+      '@kubelet-ts/pod-sync':
+        specifier: workspace:^
+        version: link:../../packages/pod-sync
+      '@kubelet-ts/prober':
+        specifier: workspace:^
+        version: link:../../packages/prober
+      '@kubelet-ts/server-api':
+        specifier: workspace:^
+        version: link:../../packages/server-api
+      '@kubelet-ts/volume-manager':
+        specifier: workspace:^
+        version: link:../../packages/volume-manager
+
   packages/admission:
     dependencies:
       '@kubelet-ts/base':
@@ -462,6 +526,9 @@ importers:
       '@kubelet-ts/pod-workers':
         specifier: workspace:^
         version: link:../pod-workers
+      '@kubelet-ts/prober':
+        specifier: workspace:^
+        version: link:../prober
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../volume-manager
