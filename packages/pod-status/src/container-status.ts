@@ -32,7 +32,7 @@ const timeOf = (epochMs: number): string | undefined => (epochMs > 0 ? formatTim
 
 function endOf(instance: ObservedContainer): ContainerState {
   const identity = { containerID: instance.uri, startedAt: timeOf(instance.startedAtMs) };
-  if (instance.state === "removed" && instance.finishedAtMs === 0) {
+  if (instance.state !== "exited" && instance.finishedAtMs === 0) {
     return { terminated: { exitCode: 137, ...NOT_LOCATED.terminated, ...identity } };
   }
   return {
@@ -50,7 +50,7 @@ function stateOf(pod: Pod, instance: ObservedContainer, previous: ContainerStatu
   if (hasEnded(instance)) return endOf(instance);
   if (instance.state === "running") return { running: { startedAt: timeOf(instance.startedAtMs) } };
   const hadStarted = previous?.containerID === instance.uri && !previous.state?.waiting;
-  return instance.state === "unknown" && hadStarted ? NOT_LOCATED : awaitingTurn(pod);
+  return instance.state === "unknown" && hadStarted ? endOf(instance) : awaitingTurn(pod);
 }
 
 /** How the instance before this one ended. The previous status remembers it after the runtime has let it go. */
@@ -66,7 +66,6 @@ function lastStateOf(
     if (previous?.state?.running) return LOST_WHILE_RUNNING;
   }
   const remembered = previous?.lastState ?? {};
-  // During a back-off it was this very instance that was shown as the last one.
   return remembered.terminated?.containerID === instance.uri ? {} : remembered;
 }
 
@@ -117,6 +116,13 @@ function withWait(status: ContainerStatus, { waits, stage }: PodReport): Contain
   };
 }
 
+/** Undoes `withWait`, which shows a dead container's own end as its last state. */
+function withoutWait(status: ContainerStatus): ContainerStatus {
+  const { containerID, state, lastState } = status;
+  const isOwnEnd = state?.waiting && containerID && lastState?.terminated?.containerID === containerID;
+  return isOwnEnd ? { ...status, state: lastState, lastState: {} } : status;
+}
+
 function readiness(
   { pod, probes }: PodReport,
   container: Container,
@@ -141,7 +147,8 @@ function mountsOf({ volumeMounts }: Container, instance?: ObservedContainer): Co
   });
 }
 
-export function containerStatus(report: PodReport, container: Container, previous?: ContainerStatus): ContainerStatus {
+export function containerStatus(report: PodReport, container: Container, shown?: ContainerStatus): ContainerStatus {
+  const previous = shown && withoutWait(shown);
   const [instance, older] = report.observed.containers.filter(({ name }) => name === container.name);
   const found = instance
     ? ofInstance(report.pod, container, [instance, older], previous)
