@@ -50,16 +50,21 @@ export function createRuntimeMonitor(options: RuntimeMonitorOptions): RuntimeMon
   let versionAtMs = -Infinity;
   let failing = false;
 
+  /** A slow runtime gets all the time that is left before it would count as down. Only the first check is brief. */
+  function patienceMs(nowMs: number): number {
+    const { checked, ready } = state.get();
+    return checked && !ready ? DOWN_AFTER_MS : Math.max(MIN_TIMEOUT_MS, answeredAtMs + DOWN_AFTER_MS - nowMs);
+  }
+
   async function ask(signal: AbortSignal): Promise<RuntimeState> {
     const nowMs = clock.monotonicMs();
-    // A slow runtime gets all the time that is left before it would count as down.
-    const call = { signal, timeoutMs: Math.max(MIN_TIMEOUT_MS, answeredAtMs + DOWN_AFTER_MS - nowMs) };
+    const call = { signal, timeoutMs: patienceMs(nowMs) };
     // It may have been upgraded, and a quick restart falls between two checks.
     const versionIsDue = failing || nowMs - versionAtMs >= INVENTORY_PERIOD_MS;
-    const status = await cri.runtime.status({}, call);
-    const { runtimeName, runtimeVersion } = versionIsDue
-      ? await cri.runtime.version({}, { signal, timeoutMs: MIN_TIMEOUT_MS })
-      : state.get();
+    const [status, { runtimeName, runtimeVersion }] = await Promise.all([
+      cri.runtime.status({}, call),
+      versionIsDue ? cri.runtime.version({}, call) : state.get(),
+    ]);
     if (versionIsDue) versionAtMs = nowMs;
     return { ...stateOfStatus(status), runtimeName, runtimeVersion };
   }
