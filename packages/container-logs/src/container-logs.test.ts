@@ -225,7 +225,13 @@ describe("following", () => {
         await clock.drive(service.stop());
         expect(usage.openFiles).toBe(0);
       }),
-      { numRuns: 60 },
+      {
+        numRuns: 30,
+        examples: [
+          [[1, 40, 0], 5, 0],
+          [[40, 1, 0, 0, 40, 0, 40, 40, 0], 16, 3],
+        ],
+      },
     );
   }, 60_000);
 

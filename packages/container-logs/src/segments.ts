@@ -24,6 +24,8 @@ export interface Segments {
 
 /** Enough to hold the first record's time, to the nanosecond. */
 const HEAD_BYTES = 64;
+/** A file that is renamed, and renamed back, can be missed under both of its names. */
+const OPEN_ATTEMPTS = 4;
 
 function isSameFile(one: FileInfo, other: FileInfo | undefined): boolean {
   return one.inode === other?.inode && one.device === other.device;
@@ -94,18 +96,18 @@ export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: Ab
     contentOf,
     openRotated,
     async openNewest() {
-      for (let tried: Stamp | undefined; ;) {
+      for (let attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
         const stamps = await listStamps(files, logPath);
         const stamp = stamps.at(-1) ?? "";
-        const current = await openCurrent(stamp);
-        if (current) return { newest: current, older: stamps.filter((other) => other <= current.stamp) };
-        // The same list twice: no rotation got in between, so the runtime has yet to make the next file.
-        if (stamp === tried) {
-          const newest = await openRotated(stamp);
-          return newest && { newest, older: stamps.slice(0, -1) };
-        }
-        tried = stamp;
+        const newest = await openAfter(stamp);
+        if (newest?.kind === "current") return { newest, older: stamps.filter((other) => other <= newest.stamp) };
+        if (newest) return { newest, older: stamps };
+        // Between a rotation's rename and its reopening, the runtime still writes to the rotated file. One miss does not
+        // show that: the rotation may have been undone since.
+        const rotated = attempt > 0 ? await openRotated(stamp) : undefined;
+        if (rotated) return { newest: rotated, older: stamps.slice(0, -1) };
       }
+      return undefined;
     },
     async openNext(segment) {
       const isStillCurrent = isSameFile(await segment.file.stat(), await files.stat(logPath));
