@@ -31,6 +31,11 @@ test("a tree is removed even if it is deeper than the longest path, or has names
   expect(readdirSync(folder)).toEqual([]);
 });
 
+test("an error beneath a root names the path", async () => {
+  const name = "n".repeat(256);
+  await expect(files.makeDirBeneath(folder, `a/${name}`)).rejects.toThrow(`mkdir '${folder}/a/${name}'`);
+});
+
 test("a failed atomic write leaves nothing behind", async () => {
   mkdirSync(`${folder}/taken`);
   await expect(files.writeAtomic(`${folder}/taken`, "x")).rejects.toMatchObject({ code: "EISDIR" });

@@ -18,8 +18,14 @@ export interface Pinned {
 /** If the last name is a symlink, that is what gets pinned. */
 export async function withPinned<T>(path: PathLike, use: (file: Pinned) => Promise<T>): Promise<T> {
   const handle = await open(path, O_PATH | constants.O_NOFOLLOW);
+  const pinnedPath = `/proc/self/fd/${handle.fd}`;
   try {
-    return await use({ path: `/proc/self/fd/${handle.fd}`, descriptor: handle.fd, info: infoOf(await handle.stat()) });
+    return await use({ path: pinnedPath, descriptor: handle.fd, info: infoOf(await handle.stat()) });
+  } catch (error) {
+    // People know the file by its name, not by our descriptor.
+    if (error instanceof Error)
+      error.message = error.message.replace(new RegExp(`${pinnedPath}\\b`), () => String(path));
+    throw error;
   } finally {
     await handle.close();
   }
