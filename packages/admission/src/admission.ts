@@ -196,7 +196,7 @@ export function createAdmission({
     const claim = claims.get(uid);
     if (claim?.state !== "staying" || claim.pod === pod) return { kind: "accepted", pod };
     const others = podsIn(["staying", "leaving", "queued"], uid);
-    const refusal = checkResize(claim.pod, pod, others, node().status?.allocatable ?? {});
+    const refusal = checkResize(claim.pod, pod, others, () => node().status?.allocatable ?? {});
     if (refusal) {
       refusedResizes.add(uid);
       return { ...refusal, pod: withResourcesOf(claim.pod, pod) };

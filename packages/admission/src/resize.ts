@@ -42,12 +42,12 @@ export function checkResize(
   granted: Pod,
   wanted: Pod,
   others: readonly Pod[],
-  allocatable: ResourceList,
+  allocatable: () => ResourceList,
 ): ResizeRefusal | undefined {
   const before = demandOf(granted);
   const grows = (resource: string, amount: bigint): boolean => amount > (before.get(resource) ?? 0n);
   if (![...demandOf(wanted)].some(([resource, amount]) => grows(resource, amount))) return undefined;
-  const shortages = findShortages(wanted, others, allocatable).filter((each) => grows(each.resource, each.requested));
+  const shortages = findShortages(wanted, others, allocatable()).filter((each) => grows(each.resource, each.requested));
   const hopeless = shortages.findLast(({ requested, capacity }) => requested > capacity);
   if (hopeless) {
     const { resource, requested, capacity } = hopeless;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { codeOf, KubeletError } from "@kubelet-ts/base";
+import { codeOf, KubeletError, type Logger } from "@kubelet-ts/base";
 import type { Host } from "@kubelet-ts/host";
 import { goQuote, type Container, type VolumeMount } from "@kubelet-ts/kube-model";
 import { climbs } from "./host-path.ts";
@@ -16,8 +16,8 @@ interface SubPathRequest {
   readonly subPath: string;
 }
 
-function refusal(message: string, cause?: unknown): Error {
-  return new KubeletError("INVALID_SUB_PATH", message, { cause });
+function refusal(message: string): Error {
+  return new KubeletError("INVALID_SUB_PATH", message);
 }
 
 function targetOf({ podDir, volume, container, mount }: SubPathRequest): string {
@@ -33,7 +33,7 @@ function targetOf({ podDir, volume, container, mount }: SubPathRequest): string 
  * Gives a path that shows a part of a volume. The pod's other containers can swap any name in the volume for a symlink
  * at any moment, so the runtime is not given that name but a bind mount, out of their reach, of the file that was checked.
  */
-export async function bindSubPath({ files, mounts }: Host, request: SubPathRequest): Promise<string> {
+export async function bindSubPath({ files, mounts }: Host, request: SubPathRequest, logger: Logger): Promise<string> {
   const { subPath, mount, container, volume } = request;
   if (posix.isAbsolute(subPath)) throw refusal(`error SubPath \`${subPath}\` must not be an absolute path`);
   if (climbs(subPath)) throw refusal(`unable to provision SubPath \`${subPath}\`: must not contain '..'`);
@@ -52,9 +52,10 @@ export async function bindSubPath({ files, mounts }: Host, request: SubPathReque
     await mounts.bindBeneath({ root, relativePath: subPath, target });
     return target;
   } catch (cause) {
+    logger.error("Failed to bind a subPath", cause, { root, subPath });
     // The pod's status shows this. Through a symlink, the system's own answer would tell of the host's files.
     const where = `volumeMount ${goQuote(mount.name)} of container ${goQuote(container.name)}`;
     const isFull = codeOf(cause) === "ENOSPC" || codeOf(cause) === "EROFS";
-    throw refusal(`failed to ${isFull ? "create subPath directory" : "prepare subPath"} for ${where}`, cause);
+    throw refusal(`failed to ${isFull ? "create subPath directory" : "prepare subPath"} for ${where}`);
   }
 }

@@ -176,7 +176,8 @@ export function createVolumeManager({
         );
       }
       if (subPath === "") return volume.source;
-      const binding = bindSubPath(host, { podDir: layout.podDir(pod.metadata.uid), volume, container, mount, subPath });
+      const request = { podDir: layout.podDir(pod.metadata.uid), volume, container, mount, subPath };
+      const binding = bindSubPath(host, request, logger);
       return { ...volume.source, hostPath: await abortable(volumes.track(binding), signal) };
     },
     tearDown(uid) {
