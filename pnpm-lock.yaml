@@ -588,18 +588,27 @@ importers:
       '@kubelet-ts/cgroups':
         specifier: workspace:^
         version: link:../../packages/cgroups
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../../packages/cri-client
       '@kubelet-ts/dev':
         specifier: workspace:^
         version: link:../dev
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../../packages/host
+      '@kubelet-ts/image-puller':
+        specifier: workspace:^
+        version: link:../../packages/image-puller
       '@kubelet-ts/kube-client':
         specifier: workspace:^
         version: link:../../packages/kube-client
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../../packages/kube-model
+      '@kubelet-ts/pleg':
+        specifier: workspace:^
+        version: link:../../packages/pleg
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../../packages/volume-manager

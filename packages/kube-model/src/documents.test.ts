@@ -69,6 +69,10 @@ describe("parseDocuments", () => {
     ]);
   });
 
+  it("takes a lone CR for a line break", () => {
+    expect(valuesOf("a: 1\rb: 2\r")).toEqual([{ a: 1, b: 2 }]);
+  });
+
   it("expands anchors and merge keys", () => {
     expect(valuesOf("a: &base {p: 1, q: 2}\nb: {<<: *base, q: 3}")).toEqual([{ a: { p: 1, q: 2 }, b: { p: 1, q: 3 } }]);
   });

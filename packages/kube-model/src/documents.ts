@@ -123,7 +123,8 @@ export function parseDocuments(text: string): ParsedDocuments {
   }
 
   try {
-    const documents = parseAllDocuments(text, {
+    // YAML counts a lone CR as a line break, and the library does not.
+    const documents = parseAllDocuments(text.replaceAll(/\r(?!\n)/g, "\n"), {
       schema: "failsafe",
       customTags: KUBERNETES_SCALARS,
       resolveKnownTags: false,
