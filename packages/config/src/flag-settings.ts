@@ -6,6 +6,7 @@ import { bool, duration, int, oneOf, path, text, textWhere, type ValueType } fro
 const noBootstrap = ignored("certificates are not requested or rotated yet");
 const noLock = refused("no lock is taken, so two kubelets could run at once");
 const noDaemonCgroups = ignored("only pods' cgroups are managed so far");
+const perContainer = ignored("only --maximum-dead-containers-per-container decides which ended containers are kept");
 const noMounter = ignored("no mount helper is run");
 const noCadvisor = ignored("there is no cAdvisor here");
 const runtimePause = ignored("the container runtime chooses the sandbox image");
@@ -29,9 +30,9 @@ export const FLAG_SETTINGS = {
   cloudProvider: honoured(oneOf("", "external"), "", "Leave the Node's set-up to a cloud controller.", "cloud-provider"),
   imageCredentialProviderConfig: honoured(path, "", "Configuration of credential provider plugins.", "image-credential-provider-config"),
   imageCredentialProviderBinDir: honoured(path, "", "Folder of those plugins.", "image-credential-provider-bin-dir"),
-  maximumDeadContainers: honoured(int(-(2 ** 31)), -1, "Most ended containers kept on the node; below 0 is no limit.", "maximum-dead-containers"),
+  maximumDeadContainers: perContainer(int(-(2 ** 31)), -1, "Most ended containers kept on the node; below 0 is no limit.", "maximum-dead-containers"),
   maximumDeadContainersPerContainer: honoured(int(-(2 ** 31)), 1, "Most ended instances kept of one container.", "maximum-dead-containers-per-container"),
-  minimumContainerTTLDuration: honoured(duration, 0, "Youngest ended container that may be removed.", "minimum-container-ttl-duration"),
+  minimumContainerTTLDuration: perContainer(duration, 0, "Youngest ended container that may be removed.", "minimum-container-ttl-duration"),
   allocatableIgnoresEviction: honoured(bool, false, "Leave evictionHard out of allocatable.", "experimental-allocatable-ignore-eviction"),
   lockFile: noLock(path, "", "File to lock while running.", "lock-file"),
   exitOnLockContention: noLock(bool, false, "Exit when another process wants that lock.", "exit-on-lock-contention"),

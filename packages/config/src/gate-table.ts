@@ -23,6 +23,7 @@ function gates(declare: Declare, stage: Gate["stage"], fallback: boolean, names:
 export const KUBELET_GATES = {
   AllAlpha: gate(honoured, "alpha", false),
   AllBeta: gate(honoured, "beta", false),
+  ContainerCheckpoint: gate(honoured, "beta", true),
   CustomCPUCFSQuotaPeriod: gate(honoured, "alpha", false),
   ImageVolume: gate(honoured, "beta", false),
   KubeletCrashLoopBackOffMax: gate(honoured, "alpha", false),
@@ -50,7 +51,6 @@ export const KUBELET_GATES = {
   ClusterTrustBundleProjection: gate(fixed, "beta", false),
   ComponentFlagz: gate(fixed, "alpha", false),
   ComponentStatusz: gate(fixed, "alpha", false),
-  ContainerCheckpoint: gate(fixed, "beta", true),
   ContextualLogging: gate(fixed, "beta", true),
   DRAAdminAccess: gate(fixed, "beta", true),
   DRAConsumableCapacity: gate(fixed, "alpha", false),

@@ -8,7 +8,6 @@ const noShutdown = ignored("pods are not stopped ahead of a shutdown yet");
 const noIptables = ignored("no iptables rule is made");
 const cniHairpin = ignored("hairpin traffic is up to the CNI plugin");
 const noKernelChecks = ignored("the kernel's settings are not checked at start yet");
-const noFileLimit = ignored("the limit on open files is the service manager's to set");
 
 /** The Node, and traffic to the API server. */
 // prettier-ignore
@@ -31,7 +30,7 @@ export const NODE_SETTINGS = {
   contentType: alwaysJson(text, "application/vnd.kubernetes.protobuf", "Encoding of API requests.", "kube-api-content-type"),
   configMapAndSecretChangeDetectionStrategy: alwaysWatch(oneOf("Watch", "Cache", "Get"), "Watch", "How ConfigMaps and Secrets are kept fresh."),
   oomScoreAdj: honoured(orZero(int(-1000, 1000)), -999, "The kubelet's own OOM score adjustment.", "oom-score-adj"),
-  maxOpenFiles: noFileLimit(int(), 1_000_000, "The kubelet's own limit on open files.", "max-open-files"),
+  maxOpenFiles: honoured(int(), 1_000_000, "The kubelet's own limit on open files.", "max-open-files"),
   protectKernelDefaults: noKernelChecks(bool, false, "Stop if kernel tunables are not as expected.", "protect-kernel-defaults"),
   failSwapOn: noKernelChecks(bool, true, "Stop if swap is on.", "fail-swap-on"),
   failCgroupV1: noKernelChecks(orZero(bool), false, "Stop on a cgroup v1 host.", "fail-cgroupv1"),

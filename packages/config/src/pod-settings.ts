@@ -19,7 +19,6 @@ const noImageGc = ignored("unused images are not removed yet");
 const noFlexVolume = ignored("FlexVolume drivers are not run");
 const noStats = ignored("volume statistics are not gathered yet");
 const noResync = ignored("a pod is looked at when something about it changes");
-const oneRotator = ignored("logs are rotated one at a time");
 const noPullRecords = refused("images already on the node are not checked against a pod's credentials");
 
 const absolutePath = textWhere("path", "an absolute path", (raw) => raw.startsWith("/"));
@@ -66,7 +65,7 @@ export const POD_SETTINGS = {
   containerLogMaxSize: honoured(quantity, "10Mi", "Size at which a container's log is rotated.", "container-log-max-size"),
   containerLogMaxFiles: honoured(orZero(int(2)), 5, "Most log files of one container.", "container-log-max-files"),
   containerLogMonitorInterval: honoured(orZero(monitorPeriod), 10 * SECOND, "How often log sizes are checked."),
-  containerLogMaxWorkers: oneRotator(orZero(int(1)), 1, "Most rotations at once."),
+  containerLogMaxWorkers: honoured(orZero(int(1)), 1, "Most rotations at once."),
 
   volumePluginDir: noFlexVolume(text, "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/", "Folder of FlexVolume drivers.", "volume-plugin-dir"),
   volumeStatsAggPeriod: noStats(durationWhere("a duration such as 1m", () => true), MINUTE, "How often volume use is measured.", "volume-stats-agg-period"),

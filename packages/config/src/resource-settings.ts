@@ -25,7 +25,6 @@ const capacityOnly = partial("it decides whether ephemeral storage is reported, 
 const noDaemonCgroups = ignored("only pods' cgroups are managed so far");
 const noMemoryQos = ignored("memory is not reserved or throttled by QoS class");
 const noSwap = ignored("pods are given no swap yet");
-const runtimeOom = ignored("the runtime's default applies");
 const fixedIdRange = refused("every user namespace has 65536 IDs");
 
 const quotaPeriod = durationWhere("a duration from 1ms to 1s", (ms) => ms >= 1 && ms <= SECOND);
@@ -58,7 +57,7 @@ export const RESOURCE_SETTINGS = {
   cpuCFSQuota: honoured(bool, true, "Enforce CPU limits.", "cpu-cfs-quota"),
   cpuCFSQuotaPeriod: honoured(orZero(quotaPeriod), 100, "Period of CPU limits; needs CustomCPUCFSQuotaPeriod.", "cpu-cfs-quota-period"),
   podPidsLimit: honoured(orZero(int(-1, Number.MAX_SAFE_INTEGER)), -1, "Most processes in a pod; -1 is no limit.", "pod-max-pids"),
-  singleProcessOOMKill: runtimeOom(optional(bool), undefined, "Kill one process, not its container, when memory runs out."),
+  singleProcessOOMKill: honoured(optional(bool), undefined, "Kill one process, not its container, when memory runs out."),
   memorySwap: {
     swapBehavior: noSwap(oneOf("", "NoSwap", "LimitedSwap"), "", "Whether pods may swap."),
   },

@@ -4,11 +4,9 @@ import { bool, duration, int, listOf, oneOf, optional, orZero, path, text, unrea
 
 const noRotation = ignored("certificates are not requested or rotated yet");
 const noProfiler = ignored("Go's profiler does not exist here");
-const noNodeLogs = ignored("the node's own logs are not served yet");
+const noJournal = ignored("the journal is not served");
 const noMetrics = ignored("metrics are not served yet");
 const noTracing = ignored("traces are not exported yet");
-const runtimeStreams = ignored("the container runtime ends idle streams");
-const noLiveVerbosity = ignored("verbosity cannot be changed over HTTP yet");
 const unbuffered = ignored("every log line goes to standard error at once");
 const oneVerbosity = ignored("--v applies to all components");
 
@@ -49,12 +47,12 @@ export const SERVER_SETTINGS = {
     },
   },
   enableDebuggingHandlers: honoured(bool, true, "Serve logs, exec, attach and port forwarding.", "enable-debugging-handlers"),
-  enableSystemLogHandler: noNodeLogs(bool, true, "Serve /var/log at /logs."),
-  enableSystemLogQuery: noNodeLogs(orZero(bool), false, "Serve the journal at /logs."),
+  enableSystemLogHandler: honoured(bool, true, "Serve /var/log at /logs."),
+  enableSystemLogQuery: noJournal(orZero(bool), false, "Serve the journal at /logs."),
   enableProfilingHandler: noProfiler(bool, true, "Serve /debug/pprof."),
   enableContentionProfiling: noProfiler(bool, false, "Profile lock contention.", "contention-profiling"),
-  enableDebugFlagsHandler: noLiveVerbosity(bool, true, "Serve /debug/flags/v."),
-  streamingConnectionIdleTimeout: runtimeStreams(duration, 240 * MINUTE, "Idle time that ends a stream.", "streaming-connection-idle-timeout"),
+  enableDebugFlagsHandler: honoured(bool, true, "Serve /debug/flags/v."),
+  streamingConnectionIdleTimeout: honoured(duration, 240 * MINUTE, "Idle time that ends a stream.", "streaming-connection-idle-timeout"),
   showHiddenMetricsForVersion: noMetrics(text, "", "Release whose hidden metrics are shown."),
   tracing: noTracing(optional(unread), undefined, "Where traces go, and how many."),
   logging: {
