@@ -20,8 +20,8 @@ const NO_API_SERVER = { kind: "unknown", message: "this node has no API server" 
 const STANDALONE: ApiObjects = {
   configMap: async () => NO_API_SERVER,
   secret: async () => NO_API_SERVER,
-  services: () => [],
-  runtimeHandler: async () => undefined,
+  services: { list: () => [], synced: { get: () => true } },
+  runtimeHandler: async () => NO_API_SERVER,
 };
 
 export function createContext(options: PodRuntimeOptions): Context {

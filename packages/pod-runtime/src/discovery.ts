@@ -82,3 +82,14 @@ export async function discoverPods({ runtime, host, layout }: Context, signal: A
   for (const uid of podFolders) entryOf(namelessPod(uid).metadata);
   return [...found.values()];
 }
+
+export type RunningPod = Identity & { readonly annotations: Readonly<Record<string, string>> };
+
+export async function runningPods({ runtime }: Context, signal: AbortSignal): Promise<RunningPod[]> {
+  const filter = { state: { state: PodSandboxState.SANDBOX_READY } };
+  const { items } = await runtime.listPodSandbox({ filter }, { signal });
+  return items.flatMap(({ labels, annotations }) => {
+    const identity = identityOf(labels);
+    return identity ? [{ ...identity, annotations }] : [];
+  });
+}

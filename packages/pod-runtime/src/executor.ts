@@ -3,7 +3,7 @@ import { podKey, type Pod, type PodUid, type Wait } from "@kubelet-ts/kube-model
 import type { Job } from "./actions/job.ts";
 import { perform } from "./actions/perform.ts";
 import type { Context } from "./context.ts";
-import { slotOf, type Action, type Plan } from "./plan/plan.ts";
+import { setbackOf, slotOf, type Action, type Plan } from "./plan/plan.ts";
 import type { PodRecord } from "./pod-record.ts";
 
 export interface Executor extends Service {
@@ -28,12 +28,13 @@ export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): 
 
   function noteOutcome({ pod, record }: Job, action: Action, wait: Wait | void): void {
     const slot = slotOf(action);
-    const last = record.setbacks.get(slot);
+    const last = setbackOf(record, action);
     if (!wait) return void record.setbacks.delete(slot);
     const failures = (last?.failures ?? 0) + 1;
     const delayMs = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS);
-    record.setbacks.set(slot, { ...wait, failures, retryAtMs: wait.retryAtMs ?? clock.monotonicMs() + delayMs });
-    if (last?.message === wait.message) return;
+    const retryAtMs = wait.retryAtMs ?? clock.monotonicMs() + delayMs;
+    record.setbacks.set(slot, { of: action.kind, failures, wait: { ...wait, retryAtMs } });
+    if (last?.wait.message === wait.message) return;
     logger.warn("Pod cannot go ahead", { pod: podKey(pod), slot, reason: wait.reason, message: wait.message });
   }
 

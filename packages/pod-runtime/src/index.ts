@@ -1,4 +1,5 @@
-export type { FoundPod } from "./discovery.ts";
+export type { FoundPod, RunningPod } from "./discovery.ts";
+export type { ExecResult } from "./exec.ts";
 export type {
   ApiObjects,
   ContainerHook,

@@ -1,4 +1,5 @@
 import type { Host } from "@kubelet-ts/host";
+import { unlessAbsent } from "./absent.ts";
 
 /** What the kernel offers, where it changes a request to the runtime. */
 export interface KernelFacts {
@@ -15,10 +16,9 @@ export async function readKernelFacts({ files, machine }: Host): Promise<KernelF
   const exists = async (path: string): Promise<boolean> => (await files.stat(path)) !== undefined;
   const cgroupVersion = (await exists(`${CGROUPS}/cgroup.controllers`)) ? 2 : 1;
   // On v2 the root has no limit files, so look in our own cgroup.
+  const [, ownCgroup = ""] = /^0::(.*)$/m.exec((await unlessAbsent(files.readText("/proc/self/cgroup"))) ?? "") ?? [];
   const swapLimitFile =
-    cgroupVersion === 2
-      ? `${CGROUPS}${/^0::(.*)$/m.exec(await files.readText("/proc/self/cgroup"))?.[1] ?? ""}/memory.swap.max`
-      : `${CGROUPS}/memory/memory.memsw.limit_in_bytes`;
+    cgroupVersion === 2 ? `${CGROUPS}${ownCgroup}/memory.swap.max` : `${CGROUPS}/memory/memory.memsw.limit_in_bytes`;
   const candidates = Array.from(
     { length: machine.cpuCount },
     (_, cpu) => `/sys/devices/system/cpu/cpu${cpu}/thermal_throttle`,

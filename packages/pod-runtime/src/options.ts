@@ -1,4 +1,4 @@
-import type { Clock, Logger, Random } from "@kubelet-ts/base";
+import type { Clock, Logger, Random, Watched } from "@kubelet-ts/base";
 import type { CriClient } from "@kubelet-ts/cri-client";
 import type { PodSandboxConfig } from "@kubelet-ts/cri-client/api";
 import type { Host } from "@kubelet-ts/host";
@@ -11,6 +11,7 @@ import type {
   Layout,
   Lookup,
   MountSource,
+  NodeStatus,
   Pod,
   ResourceList,
   Secret,
@@ -28,6 +29,7 @@ export interface PodRuntimeSettings {
   seccompDefault: boolean;
   /** On cgroup v2, an OOM kill takes one process and not its whole container. */
   singleProcessOomKill: boolean;
+  firstCrashBackOffMs: number;
   maxCrashBackOffMs: number;
   /** Dead instances kept for each container, besides its newest. */
   deadInstancesKept: number;
@@ -43,6 +45,7 @@ export const DEFAULT_SETTINGS: PodRuntimeSettings = {
   cpuCfsQuotaPeriodMs: 100,
   seccompDefault: false,
   singleProcessOomKill: false,
+  firstCrashBackOffMs: 10_000,
   maxCrashBackOffMs: 300_000,
   deadInstancesKept: 1,
   concurrentStarts: 4,
@@ -53,8 +56,8 @@ export interface NodeFacts {
   ips(): readonly string[];
   capacity(): ResourceList;
   allocatable(): ResourceList;
-  /** What one of the runtime's handlers can do. The default handler's name is empty. */
-  handlerFeatures(handler: string): { userNamespaces: boolean; recursiveReadOnlyMounts: boolean } | undefined;
+  /** The runtime's handlers and what each can do. The default one's name is empty. */
+  handlers(): NonNullable<NodeStatus["runtimeHandlers"]>;
 }
 
 export interface ReadyImage {
@@ -87,10 +90,8 @@ export interface VolumeSource {
 export interface ApiObjects {
   configMap(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<ConfigMap>>;
   secret(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<Secret>>;
-  /** Undefined until they have been read once. */
-  services(): readonly KubeService[] | undefined;
-  /** The handler of a RuntimeClass, or undefined if there is no such class. */
-  runtimeHandler(className: string, signal: AbortSignal): Promise<string | undefined>;
+  services: { list(): readonly KubeService[]; readonly synced: Pick<Watched<boolean>, "get"> };
+  runtimeHandler(className: string, signal: AbortSignal): Promise<Lookup<string>>;
 }
 
 /** Code of the embedding program that runs around every container. It may run again after a crash. */
@@ -112,7 +113,12 @@ export interface PodRuntimeOptions {
   /** The pod's cgroup. Empty leaves the choice to the runtime. */
   cgroupParentOf: (pod: Pod) => string;
   /** Sends the request of an HTTP lifecycle hook, and throws if it got no reply. */
-  httpGet: (action: HttpGetAction, container: Container, podIp: string, signal: AbortSignal) => Promise<unknown>;
+  httpGet: (
+    action: HttpGetAction,
+    container: Container,
+    podIp: string,
+    signal: AbortSignal,
+  ) => Promise<{ fellBackToHttp: boolean }>;
   /** The end of a container's log, for `FallbackToLogsOnError`. */
   tailLog: (logPath: string, signal: AbortSignal) => Promise<string>;
   /** A failed `preStart` hook keeps the container from starting. A failed `postStop` hook is only reported. */

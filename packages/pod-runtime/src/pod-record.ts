@@ -1,5 +1,5 @@
-import { NOTHING_OBSERVED, type ObservedPod, type Wait } from "@kubelet-ts/kube-model";
-import type { Action, CrashBackOff, Slot } from "./plan/plan.ts";
+import { NOTHING_OBSERVED, type ObservedPod } from "@kubelet-ts/kube-model";
+import type { Action, CrashBackOff, Setback, Slot } from "./plan/plan.ts";
 
 export interface Work {
   readonly action: Action;
@@ -16,7 +16,7 @@ export interface PodRecord {
   /** The runtime may have changed since `observed`. */
   stale: boolean;
   readonly work: Map<Slot, Work>;
-  readonly setbacks: Map<Slot, Wait & { readonly failures: number }>;
+  readonly setbacks: Map<Slot, Setback>;
   readonly notes: {
     readonly crashBackOffs: Map<string, CrashBackOff>;
     readonly stoppedSandboxes: Set<string>;

@@ -14,7 +14,8 @@ import {
 } from "@kubelet-ts/kube-model";
 import { removePod } from "./actions/remove.ts";
 import { createContext } from "./context.ts";
-import { discoverPods, type FoundPod } from "./discovery.ts";
+import { discoverPods, runningPods, type FoundPod, type RunningPod } from "./discovery.ts";
+import { exec, type ExecResult } from "./exec.ts";
 import { createExecutor } from "./executor.ts";
 import { createObserver } from "./observer.ts";
 import type { PodRuntimeOptions } from "./options.ts";
@@ -51,6 +52,10 @@ export interface PodRuntime extends Service {
   /** Removes a stopped pod's containers, logs and folder, and forgets it. */
   remove(pod: Pod, signal: AbortSignal): Promise<void>;
   discover(signal: AbortSignal): Promise<FoundPod[]>;
+  /** The pods that have a ready sandbox, as their sandboxes describe them. */
+  runningPods(signal: AbortSignal): Promise<RunningPod[]>;
+  /** Runs a command in a container, and gives both of its output streams. */
+  exec(containerId: string, command: string[], timeoutMs: number, signal: AbortSignal): Promise<ExecResult>;
   /** An action on the pod has ended. */
   readonly onChange: Subscribe<PodUid>;
 }
@@ -74,8 +79,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
   const records = new Map<PodUid, PodRecord>();
   let arrivals = 0;
   const policy: Policy = {
-    maxCrashBackOffMs: settings.maxCrashBackOffMs,
-    deadInstancesKept: settings.deadInstancesKept,
+    ...settings,
     hasPostStopHooks: Boolean(context.hooks.postStop?.length),
     staleResources: (pod, container, instance) => staleResources(pod, container, instance, settings),
   };
@@ -152,7 +156,9 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     },
     retry(uid) {
       const setbacks = records.get(uid)?.setbacks;
-      for (const [slot, setback] of setbacks ?? []) setbacks?.set(slot, { ...setback, retryAtMs: 0 });
+      for (const [slot, setback] of setbacks ?? []) {
+        setbacks?.set(slot, { ...setback, wait: { ...setback.wait, retryAtMs: 0 } });
+      }
     },
     sync: (pod, inputs) => carryOut(pod, planRun(situationOf(pod, inputs))),
     stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
@@ -168,6 +174,8 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
       records.delete(pod.metadata.uid);
     },
     discover: (signal) => discoverPods(context, signal),
+    runningPods: (signal) => runningPods(context, signal),
+    exec: (...call) => exec(context.runtime, ...call),
     onChange: changes.subscribe,
     run: (signal) => executor.run(signal),
   };

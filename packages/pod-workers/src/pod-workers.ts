@@ -49,8 +49,8 @@ export interface PodWorkers extends Service {
   wake(uid: PodUid): void;
   get(uid: PodUid): PodState | undefined;
   list(): PodState[];
-  /** A pod entered another stage, or is gone. */
-  readonly onStage: Subscribe<PodUid>;
+  /** A pod has entered another stage, has had a step run, or is gone. */
+  readonly onChange: Subscribe<PodUid>;
 }
 
 interface Worker {
@@ -66,7 +66,7 @@ const IDLE: Progress<never> = { kind: "waiting", waits: [] };
 
 export function createPodWorkers({ steps, clock = systemClock, logger = silentLogger }: PodWorkersOptions): PodWorkers {
   const workers = new Map<PodUid, Worker>();
-  const stages = createNotifier<PodUid>();
+  const changes = createNotifier<PodUid>();
   const tasks = createTasks();
 
   function namesakes({ life: { pod } }: Worker): Worker[] {
@@ -89,7 +89,7 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
     if (stage === before) return;
     logger.debug(2, "Pod entered a stage", { pod: podKey(pod), podUID: pod.metadata.uid, stage });
     for (const namesake of namesakes(worker)) namesake.wakeup.wake();
-    stages.notify(pod.metadata.uid);
+    changes.notify(pod.metadata.uid);
   }
 
   async function step(worker: Worker, signal: AbortSignal): Promise<Progress<Verdict | void>> {
@@ -127,9 +127,9 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
         const progress = await step(worker, signal);
         backOff.reset();
         worker.waits = progress.kind === "waiting" ? progress.waits : [];
-        if (progress.kind === "waiting") continue;
-        if (stage === "removing") return;
-        tell(worker, { kind: "step-done", stage, verdict: progress.value ?? undefined });
+        if (progress.kind === "waiting") changes.notify(pod.metadata.uid);
+        else if (stage === "removing") return;
+        else tell(worker, { kind: "step-done", stage, verdict: progress.value ?? undefined });
       } catch (error) {
         signal.throwIfAborted();
         const message = messageOf(error);
@@ -150,7 +150,7 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
       await live(worker, signal);
       workers.delete(uid);
       if (worker.nextLife) update(worker.nextLife);
-      else stages.notify(uid);
+      else changes.notify(uid);
     });
     return worker;
   }
@@ -182,7 +182,7 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
       return worker && stateOf(worker);
     },
     list: () => [...workers.values()].map(stateOf),
-    onStage: stages.subscribe,
+    onChange: changes.subscribe,
     run: (signal) => tasks.run(signal),
   };
 }

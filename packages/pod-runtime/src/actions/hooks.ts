@@ -1,7 +1,7 @@
 import { abortable, KubeletError, messageOf, sleep, withTimeout } from "@kubelet-ts/base";
 import type { Container, LifecycleHandler, ObservedContainer } from "@kubelet-ts/kube-model";
 import type { ContainerHook } from "../options.ts";
-import { podIpsOf, type Job } from "./job.ts";
+import { announce, podIpsOf, type Job } from "./job.ts";
 
 /** Runs a pod's own `postStart` or `preStop` handler. An error leaves out its output, which may hold secrets. */
 export async function runHandler(
@@ -16,7 +16,9 @@ export async function runHandler(
     const { exitCode } = await runtime.execSync({ containerId, cmd: handler.exec.command }, { signal });
     if (exitCode !== 0) throw new KubeletError("HOOK_FAILED", `the hook's command exited with ${exitCode}`);
   } else if (handler.httpGet) {
-    await httpGet(handler.httpGet, container, podIpsOf(job)[0] ?? "", signal);
+    const { fellBackToHttp } = await httpGet(handler.httpGet, container, podIpsOf(job)[0] ?? "", signal);
+    const message = "request to HTTPS lifecycle hook got HTTP response, retry with HTTP succeeded";
+    if (fellBackToHttp) announce(job, undefined, "Warning", "LifecycleHTTPFallback", message);
   } else if (handler.sleep) {
     await sleep(clock, handler.sleep.seconds * 1000, signal);
   } else {

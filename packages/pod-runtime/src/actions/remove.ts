@@ -29,15 +29,20 @@ export async function removeSandbox({ runtime }: Context, id: string, signal: Ab
   await unlessAbsent(runtime.removePodSandbox({ podSandboxId: id }, { signal }));
 }
 
-/** Removes a stopped pod from the runtime and the disk. Its volumes must be gone: it fails at a mount point. */
+/** Removes a stopped pod from the runtime and the disk. Tear its volumes down first. */
 export async function removePod(context: Context, pod: Pod, observed: ObservedPod, signal: AbortSignal): Promise<void> {
-  const { runtime, host, layout, userNamespaces } = context;
+  const { runtime, host, layout, userNamespaces, logger } = context;
   for (const { id, name, state } of observed.containers) {
     await host.files.remove(layout.containerLogLink(pod, name, id));
     if (state !== "removed") await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
   }
   for (const { id } of observed.sandboxes) await removeSandbox(context, id, signal);
   await host.files.removeTree(layout.podLogDir(pod));
-  await host.files.removeTree(layout.podDir(pod.metadata.uid));
+  const podDir = layout.podDir(pod.metadata.uid);
+  if (await host.files.stat(`${podDir}/volumes`)) {
+    logger.warn("Leaving a pod's folder, since its volumes hold files that may be somebody's data", { path: podDir });
+    return;
+  }
+  await host.files.removeTree(podDir);
   userNamespaces.release(pod.metadata.uid);
 }

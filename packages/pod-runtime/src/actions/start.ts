@@ -6,6 +6,7 @@ import type { CreateAction } from "../plan/plan.ts";
 import { prepareContainerConfig } from "../requests/container.ts";
 import { sandboxRequestOf } from "../requests/sandbox.ts";
 import { runHandler, runHook } from "./hooks.ts";
+import { ensureImages } from "./images.ts";
 import { announce, bringUp, podIpsOf, type Job } from "./job.ts";
 import { stopContainer } from "./stop.ts";
 
@@ -31,10 +32,10 @@ export async function createContainer(job: Job, action: CreateAction): Promise<W
   let reason = "CreateContainerConfigError";
   try {
     const sandbox = await sandboxRequestOf(context, pod, action.sandbox.attempt, signal);
-    const image = await context.images.ensure(pod, container, { sandboxConfig: sandbox.config }, signal);
-    if (image.kind === "failed") return { ...image.wait, container: container.name };
+    const images = await ensureImages(job, container, sandbox.config);
+    if (images.kind === "failed") return { ...images.wait, container: container.name };
     const restartCount = action.restartCount ?? (await nextLogNumber(job, logDir));
-    const sources = { pod, observed: record.observed, sandbox, podIps: podIpsOf(job), image, restartCount };
+    const sources = { ...images, pod, observed: record.observed, sandbox, podIps: podIpsOf(job), restartCount };
     const config = await prepareContainerConfig(context, container, sources, signal);
     await context.host.files.makeDir(logDir);
 

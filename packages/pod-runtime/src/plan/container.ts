@@ -11,7 +11,7 @@ import {
   type Wait,
 } from "@kubelet-ts/kube-model";
 import { containerSlot, type Action, type Situation } from "./plan.ts";
-import { restartTiming, shouldRestart } from "./restart.ts";
+import { mayBeRunning, restartTiming, shouldRestart } from "./restart.ts";
 
 /** What one container needs next, whatever its neighbours are doing. */
 export type Need =
@@ -72,11 +72,21 @@ function needOfEnded(
   return act({ kind: "create", container, sandbox, restartCount: ended.restartCount + 1, backOff: timing.backOff });
 }
 
+/** For an instance that may be running when it should not, or of which the runtime has lost track. */
+function killAtOnce({ monotonicMs }: Situation, instance: ObservedContainer): Need {
+  const message = `Container ${instance.name} is in the state ${instance.state}, try killing it before restart`;
+  return act({ kind: "stop", instance, message, restart: false, stopByMs: monotonicMs });
+}
+
 export function needOf(situation: Situation, container: Container, sandbox: ObservedSandbox): Need {
   const inFlight = situation.working.get(containerSlot(container.name));
   if (inFlight) return act(inFlight);
   const instance = latestInstance(situation.observed, container.name);
   if (!instance) return act({ kind: "create", container, sandbox });
+  const stray = situation.observed.containers.find(
+    (other) => other.name === container.name && other !== instance && mayBeRunning(other),
+  );
+  if (stray) return killAtOnce(situation, stray);
 
   switch (instance.state) {
     case "created":
@@ -85,10 +95,8 @@ export function needOf(situation: Situation, container: Container, sandbox: Obse
         : act({ kind: "remove", instance });
     case "running":
       return needOfRunning(situation, container, instance);
-    case "unknown": {
-      const message = `Container ${container.name} is in an unknown state, try killing it before restart`;
-      return act({ kind: "stop", instance, message, restart: false, stopByMs: situation.monotonicMs });
-    }
+    case "unknown":
+      return killAtOnce(situation, instance);
     case "exited":
     case "removed":
       return needOfEnded(situation, container, instance, sandbox);

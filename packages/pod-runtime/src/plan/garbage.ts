@@ -2,18 +2,15 @@ import { owesPostStop } from "./container.ts";
 import { propose, type Plan, type Situation } from "./plan.ts";
 import { mayBeRunning } from "./restart.ts";
 
-/** Removes what neither the pod's status nor `logs --previous` needs, and stops an instance that should not run. */
+/** Removes what neither the pod's status nor `logs --previous` needs. */
 export function planGarbage(plan: Plan, situation: Situation): void {
-  const { observed, policy, monotonicMs } = situation;
+  const { observed, policy } = situation;
   const newerCount = new Map<string, number>();
   for (const instance of observed.containers) {
     const newer = newerCount.get(instance.name) ?? 0;
     newerCount.set(instance.name, newer + 1);
-    if (newer === 0 || instance.state === "removed") continue;
-    if (mayBeRunning(instance)) {
-      const message = `Stopping container ${instance.name}`;
-      propose(plan, situation, { kind: "stop", instance, message, restart: false, stopByMs: monotonicMs });
-    } else if (owesPostStop(situation, instance)) {
+    if (newer === 0 || instance.state === "removed" || mayBeRunning(instance)) continue;
+    if (owesPostStop(situation, instance)) {
       propose(plan, situation, { kind: "post-stop", instance });
     } else if (newer > policy.deadInstancesKept || instance.state === "created") {
       propose(plan, situation, { kind: "remove", instance });

@@ -87,7 +87,16 @@ export interface Notes {
   readonly restartOwed: ReadonlySet<string>;
 }
 
+/** The last failure in a slot. */
+export interface Setback {
+  readonly of: Action["kind"];
+  readonly wait: Wait;
+  /** In a row. */
+  readonly failures: number;
+}
+
 export interface Policy {
+  readonly firstCrashBackOffMs: number;
   readonly maxCrashBackOffMs: number;
   /** Dead instances kept for each container, besides its newest. */
   readonly deadInstancesKept: number;
@@ -103,8 +112,7 @@ export interface Situation {
   readonly probes: ProbeVerdicts;
   /** Actions whose effect `observed` may not show yet. */
   readonly working: ReadonlyMap<Slot, Action>;
-  /** The last failure in each slot. */
-  readonly setbacks: ReadonlyMap<Slot, Wait>;
+  readonly setbacks: ReadonlyMap<Slot, Setback>;
   readonly notes: Notes;
   /** Reasons from outside for which no sandbox, or no container, may be made. Stopping is never held. */
   readonly holds: { readonly sandbox: readonly Wait[]; readonly containers: readonly Wait[] };
@@ -125,11 +133,19 @@ export function emptyPlan(): Plan {
   return { actions: [], cancels: [], waits: [], done: false };
 }
 
+/** The failure that an action would follow. One of another kind says nothing of it: a stop never waits out a pull. */
+export function setbackOf({ setbacks }: Pick<Situation, "setbacks">, action: Action): Setback | undefined {
+  const setback = setbacks.get(slotOf(action));
+  const applies = setback?.of === action.kind || (setback?.of === "start" && action.kind === "create");
+  return applies ? setback : undefined;
+}
+
 /** Adds an action unless its slot is busy or backing off, and says whether the slot is now at work. */
-export function propose(plan: Plan, { working, setbacks, monotonicMs }: Situation, action: Action): boolean {
+export function propose(plan: Plan, situation: Situation, action: Action): boolean {
+  const { working, monotonicMs } = situation;
   const slot = slotOf(action);
   const busy = working.has(slot) || plan.actions.some((other) => slotOf(other) === slot);
-  const setback = setbacks.get(slot);
+  const setback = setbackOf(situation, action)?.wait;
   if (setback && !busy && (setback.retryAtMs ?? 0) > monotonicMs) {
     plan.waits.push(setback);
     return false;

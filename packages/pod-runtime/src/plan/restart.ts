@@ -15,7 +15,6 @@ import {
 } from "@kubelet-ts/kube-model";
 import type { CrashBackOff, Situation } from "./plan.ts";
 
-const FIRST_BACK_OFF_MS = 10_000;
 /** A container that has not been restarted for this long has a clean record again. */
 const FORGIVEN_AFTER_MS = 600_000;
 
@@ -74,6 +73,6 @@ export function restartTiming(situation: Situation, container: Container, ended:
     const retryAtMs = monotonicMs + leftMs;
     return { kind: "later", wait: { reason: "CrashLoopBackOff", message, container: name, retryAtMs } };
   }
-  const delayMs = Math.min(last ? last.delayMs * 2 : FIRST_BACK_OFF_MS, policy.maxCrashBackOffMs);
+  const delayMs = Math.min(last ? last.delayMs * 2 : policy.firstCrashBackOffMs, policy.maxCrashBackOffMs);
   return { kind: "now", backOff: { afterId: ended.id, hash, delayMs, setAtMs: nowMs } };
 }

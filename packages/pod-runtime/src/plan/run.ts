@@ -8,7 +8,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { needOf } from "./container.ts";
 import { planGarbage } from "./garbage.ts";
-import { containerSlot, emptyPlan, propose, type Plan, type Situation } from "./plan.ts";
+import { containerSlot, emptyPlan, propose, setbackOf, type Plan, type Situation } from "./plan.ts";
 import { hasRunItsCourse, usableSandbox } from "./restart.ts";
 import { planTeardown } from "./stop.ts";
 
@@ -35,7 +35,7 @@ function planContainer(
   const itsTurn = turn === "start" || turn === action.kind;
   const allowed = situation.working.has(slot) || (itsTurn && situation.holds.containers.length === 0);
   if (allowed) return propose(plan, situation, action);
-  const setback = situation.setbacks.get(slot);
+  const setback = setbackOf(situation, action)?.wait;
   if (setback) plan.waits.push({ ...setback, retryAtMs: undefined });
   return true;
 }

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { ContainerConfigSchema, type ContainerConfig } from "@kubelet-ts/cri-client/api";
 import {
   CRI_LABELS,
+  expandReferences,
   goQuote,
   isStaticPod,
   latestInstance,
@@ -13,7 +14,6 @@ import type { Context } from "../context.ts";
 import type { ReadyImage } from "../options.ts";
 import { configError } from "./config-error.ts";
 import { environmentOf } from "./environment.ts";
-import { expand } from "./expand.ts";
 import { containerAnnotations, podLabels } from "./metadata.ts";
 import { prepareMounts } from "./mounts.ts";
 import { containerResources } from "./resources.ts";
@@ -26,6 +26,7 @@ export interface ContainerSources {
   readonly sandbox: SandboxRequest;
   readonly podIps: readonly string[];
   readonly image: ReadyImage;
+  readonly volumeImages: ReadonlyMap<string, string>;
   readonly restartCount: number;
 }
 
@@ -45,13 +46,14 @@ function environmentFor(
 ): Promise<Map<string, string>> {
   const { namespace } = pod.metadata;
   // A static pod may be the API server itself, so it cannot wait for one.
-  const services = objects.services() ?? (isStaticPod(pod) ? [] : undefined);
-  if (!services) throw configError("services have not yet been read at least once, cannot construct envvars");
+  if (!objects.services.synced.get() && !isStaticPod(pod)) {
+    throw configError("services have not yet been read at least once, cannot construct envvars");
+  }
   return environmentOf(
     {
       pod,
       podIps,
-      services,
+      services: objects.services.list(),
       nodeIps: node.ips(),
       allocatable: node.allocatable(),
       configMap: (name) => objects.configMap(namespace, name, signal),
@@ -69,7 +71,7 @@ export async function prepareContainerConfig(
   signal: AbortSignal,
 ): Promise<ContainerConfig> {
   const { settings, node, layout } = context;
-  const { pod, sandbox, podIps, image, restartCount } = sources;
+  const { pod, sandbox, image, restartCount } = sources;
   const [device] = container.volumeDevices ?? [];
   if (device) throw configError(`volumeDevices: the raw block volume ${goQuote(device.name)} is not supported`);
 
@@ -83,7 +85,7 @@ export async function prepareContainerConfig(
     seccompDir: layout.seccompDir,
   });
   const environment = await environmentFor(context, sources, container, signal);
-  const expanded = (word: string): string => expand(word, (name) => environment.get(name));
+  const expanded = (word: string): string => expandReferences(word, (name) => environment.get(name));
   return create(ContainerConfigSchema, {
     metadata: { name: container.name, attempt: restartCount },
     image: { image: image.imageRef, userSpecifiedImage: container.image },
@@ -91,7 +93,7 @@ export async function prepareContainerConfig(
     args: container.args?.map(expanded),
     workingDir: container.workingDir,
     envs: [...environment].map(([key, value]) => ({ key, value })),
-    mounts: await prepareMounts(context, pod, container, { sandbox, podIps, environment }, signal),
+    mounts: await prepareMounts(context, pod, container, { ...sources, environment }, signal),
     labels: { ...podLabels(pod), [CRI_LABELS.containerName]: container.name },
     annotations: containerAnnotations(pod, container, restartCount),
     logPath: `${container.name}/${restartCount}.log`,

@@ -1,4 +1,5 @@
 import {
+  expandReferences,
   findContainer,
   metadataField,
   resourceField,
@@ -11,7 +12,6 @@ import {
   type Secret,
 } from "@kubelet-ts/kube-model";
 import { configError } from "./config-error.ts";
-import { expand } from "./expand.ts";
 import { serviceLinks } from "./service-links.ts";
 
 export interface EnvironmentSources {
@@ -101,7 +101,7 @@ export async function environmentOf(sources: EnvironmentSources, container: Cont
     const resolved =
       valueFrom && !value
         ? await valueOf(sources, container, valueFrom)
-        : expand(value ?? "", (reference) => variables.get(reference) ?? links.get(reference));
+        : expandReferences(value ?? "", (reference) => variables.get(reference) ?? links.get(reference));
     if (resolved !== undefined) variables.set(name, resolved);
   }
   for (const [name, value] of links) if (!variables.has(name)) variables.set(name, value);

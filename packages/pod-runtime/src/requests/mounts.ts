@@ -1,11 +1,10 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { MountPropagation, type MountSchema } from "@kubelet-ts/cri-client/api";
-import { goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
+import { expandReferences, goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import { configError } from "./config-error.ts";
-import { expand } from "./expand.ts";
 import { hostNetworkHostsFile, podHostsFile } from "./hostname.ts";
-import type { SandboxRequest } from "./sandbox.ts";
+import { handlerFeatures, type SandboxRequest } from "./sandbox.ts";
 
 type Mount = Exclude<MessageInitShape<typeof MountSchema>, { $typeName: string }>;
 
@@ -13,6 +12,8 @@ export interface MountSources {
   readonly sandbox: SandboxRequest;
   readonly podIps: readonly string[];
   readonly environment: ReadonlyMap<string, string>;
+  /** The pulled images of `image` volumes, by volume name. */
+  readonly volumeImages: ReadonlyMap<string, string>;
 }
 
 const HOSTS_PATH = "/etc/hosts";
@@ -23,7 +24,7 @@ function subPathOf({ subPath = "", subPathExpr }: VolumeMount, environment: Read
     if (!environment.get(name)) missing.add(name);
     return environment.get(name);
   };
-  const path = subPathExpr ? expand(subPathExpr, lookUp) : subPath;
+  const path = subPathExpr ? expandReferences(subPathExpr, lookUp) : subPath;
   if (missing.size > 0) throw configError(`missing value for ${[...missing].toSorted().join(", ")}`);
   // A variable may hold a secret, so an error shows the path as it was written.
   const written = subPathExpr || subPath;
@@ -75,15 +76,23 @@ export async function prepareMounts(
   context: Context,
   pod: Pod,
   container: Container,
-  { sandbox, podIps, environment }: MountSources,
+  { sandbox, podIps, environment, volumeImages }: MountSources,
   signal: AbortSignal,
 ): Promise<Mount[]> {
-  const canRecurse = context.node.handlerFeatures(sandbox.runtimeHandler)?.recursiveReadOnlyMounts ?? false;
+  const canRecurse = handlerFeatures(context, sandbox.runtimeHandler).recursiveReadOnlyMounts ?? false;
   const mounts: Mount[] = [];
   for (const mount of container.volumeMounts ?? []) {
-    const source = await context.volumes.mountSource(pod, container, mount, subPathOf(mount, environment), signal);
+    const subPath = subPathOf(mount, environment);
+    const containerPath = mount.mountPath.startsWith("/") ? mount.mountPath : `/${mount.mountPath}`;
+    const image = volumeImages.get(mount.name);
+    if (image) {
+      const userSpecifiedImage = pod.spec.volumes?.find(({ name }) => name === mount.name)?.image?.reference;
+      mounts.push({ containerPath, readonly: true, image: { image, userSpecifiedImage }, imageSubPath: subPath });
+      continue;
+    }
+    const source = await context.volumes.mountSource(pod, container, mount, subPath, signal);
     mounts.push({
-      containerPath: mount.mountPath.startsWith("/") ? mount.mountPath : `/${mount.mountPath}`,
+      containerPath,
       hostPath: source.hostPath,
       readonly: source.readOnly || mount.readOnly,
       recursiveReadOnly: isRecursivelyReadOnly(mount, canRecurse),

@@ -22,13 +22,21 @@ const MAX_RESOLV_CONF_BYTES = 10 * 2 ** 20;
 async function runtimeHandlerOf({ objects }: Context, { spec }: Pod, signal: AbortSignal): Promise<string> {
   if (!spec.runtimeClassName) return "";
   const handler = await objects.runtimeHandler(spec.runtimeClassName, signal);
-  if (handler !== undefined) return handler;
+  if (handler.kind === "found") return handler.object;
+  if (handler.kind === "unknown") throw new KubeletError("NO_RUNTIME_CLASS", handler.message);
   throw new KubeletError("NO_RUNTIME_CLASS", `runtimeclass.node.k8s.io ${goQuote(spec.runtimeClassName)} not found`);
+}
+
+export function handlerFeatures(
+  { node }: Context,
+  handler: string,
+): { userNamespaces?: boolean; recursiveReadOnlyMounts?: boolean } {
+  return node.handlers().find(({ name = "" }) => name === handler)?.features ?? {};
 }
 
 async function idMappingOf(context: Context, pod: Pod, handler: string): Promise<IdMapping | undefined> {
   if (pod.spec.hostUsers !== false) return undefined;
-  if (context.node.handlerFeatures(handler)?.userNamespaces) return context.userNamespaces.rangeOf(pod.metadata.uid);
+  if (handlerFeatures(context, handler).userNamespaces) return context.userNamespaces.rangeOf(pod.metadata.uid);
   const message = `can't set \`spec.hostUsers: false\`, RuntimeClass handler ${goQuote(handler)} does not support user namespaces`;
   throw new KubeletError("NO_USER_NAMESPACES", message);
 }

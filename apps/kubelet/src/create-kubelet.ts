@@ -1,0 +1,40 @@
+import { createScope, KubeletError, runTogether, type Service } from "@kubelet-ts/base";
+import type { KubeletConfig } from "@kubelet-ts/config";
+import { createLayout, discardEvents } from "@kubelet-ts/kube-model";
+import type { Ports } from "./ports.ts";
+import { wireApi } from "./wire-api.ts";
+import { wireNode } from "./wire-node.ts";
+import { wirePods, type PodParts } from "./wire-pods.ts";
+import { wireServer } from "./wire-server.ts";
+import type { Wiring } from "./wiring.ts";
+
+/** Runs the services only until the pods have started, and throws if one does not. */
+async function runOnce(services: Service[], pods: PodParts, timeoutMs: number, signal: AbortSignal): Promise<void> {
+  const scope = createScope(signal);
+  const judge = async (scoped: AbortSignal): Promise<void> => {
+    const obstacles = await pods.sync.awaitStart(timeoutMs, scoped);
+    if (obstacles.length > 0) throw new KubeletError("NOT_STARTED", obstacles.join("; "));
+    scope.cancel();
+  };
+  await runTogether(...services, { run: judge }).run(scope.signal);
+}
+
+/** The whole agent. Stopping it stops no pod. */
+export function createKubelet(config: KubeletConfig, ports: Ports): Service {
+  const { host, network, clock, random } = ports;
+  const nodeName = (config.hostnameOverride || host.machine.hostname()).trim().toLowerCase();
+  const layout = createLayout({ rootDir: config.rootDir, podLogsDir: config.podLogsDir });
+
+  return {
+    async run(signal) {
+      const api = wireApi(config, ports, nodeName);
+      const shared = { nodeName, layout, host, network, clock, random, events: api?.events ?? discardEvents };
+      const wiring: Wiring = { config, ports, common: (name) => ({ ...shared, logger: ports.logger.named(name) }) };
+      const node = await wireNode(wiring, api, signal);
+      const pods = await wirePods(wiring, api, node);
+      const services = [...(api ? [api] : []), node, pods];
+      if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
+      return runTogether(wireServer(wiring, api, pods), ...services).run(signal);
+    },
+  };
+}

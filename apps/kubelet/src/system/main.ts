@@ -1,0 +1,85 @@
+import { codeOf, createLogger, messageOf, systemClock, type Logger } from "@kubelet-ts/base";
+import { kubeletVersion, loadConfig, type KubeletConfig } from "@kubelet-ts/config";
+import { systemHost } from "@kubelet-ts/host";
+import { createKubelet } from "../create-kubelet.ts";
+import { systemPorts } from "./ports.ts";
+
+/** Set by the bundler. */
+declare const KUBELET_TS_VERSION: string;
+
+/** The agent is crash-only, so one that is slow to stop may simply be left. */
+const MAX_STOP_MS = 3000;
+
+/** A sandboxed machine may refuse any of these, and the agent runs well enough without. */
+async function setUpProcess(config: KubeletConfig, logger: Logger): Promise<void> {
+  const { files, processes } = systemHost;
+  const tolerate = (what: string, call: Promise<void>): Promise<void> =>
+    call.catch((error: unknown) => logger.warn(`Could not set ${what}`, { err: messageOf(error) }));
+  await tolerate("the process name", files.write("/proc/self/comm", "kubelet"));
+  await tolerate("the OOM score", processes.setOwnOomScoreAdjust(config.oomScoreAdj));
+  await tolerate("the limit on open files", processes.setOwnOpenFilesLimit(config.maxOpenFiles));
+}
+
+function stopSignal(logger: Logger): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ["SIGTERM", "SIGINT"] as const) {
+    process.once(name, () => {
+      logger.info("Stopping; pods keep running", { signal: name });
+      stop.abort();
+      setTimeout(() => process.exit(0), MAX_STOP_MS);
+    });
+  }
+  return stop.signal;
+}
+
+async function run(config: KubeletConfig, warnings: readonly string[]): Promise<number> {
+  let { verbosity } = config.logging;
+  const logger = createLogger({
+    format: config.logging.format,
+    verbosity: () => verbosity,
+    write: (line) => process.stderr.write(line),
+    clock: systemClock,
+    pid: process.pid,
+  });
+  // A log reader that goes away, as journald does when it restarts, must not take the agent with it.
+  process.stderr.on("error", () => {});
+  logger.info("Starting", { kubeletVersion: kubeletVersion(KUBELET_TS_VERSION), node: process.version });
+  for (const warning of warnings) logger.warn(warning);
+
+  const signal = stopSignal(logger);
+  try {
+    const ports = await systemPorts(config, KUBELET_TS_VERSION, logger);
+    await setUpProcess(config, logger);
+    await createKubelet(config, { ...ports, setVerbosity: (level) => (verbosity = level) }).run(signal);
+  } catch (error) {
+    if (signal.aborted) return 0;
+    logger.error("Cannot go on", error, {
+      stack: codeOf(error) || !(error instanceof Error) ? undefined : error.stack,
+    });
+    return 1;
+  }
+  return 0;
+}
+
+function refuse(problems: readonly string[]): number {
+  for (const problem of problems) process.stderr.write(`kubelet: ${problem}\n`);
+  return 1;
+}
+
+async function main(): Promise<number> {
+  const loaded = await loadConfig(process.argv.slice(2), { version: KUBELET_TS_VERSION });
+  switch (loaded.kind) {
+    case "print":
+      await new Promise((written) => process.stdout.write(loaded.text, written));
+      return 0;
+    case "invalid":
+      return refuse(loaded.problems);
+    case "run": {
+      const { uid } = systemHost.machine;
+      if (uid !== 0) return refuse([`must run as root (user id 0), and runs as user id ${uid}`]);
+      return run(loaded.config, loaded.warnings);
+    }
+  }
+}
+
+process.exit(await main());

@@ -1,0 +1,32 @@
+import { homedir } from "node:os";
+import { systemClock, systemRandom, type Logger } from "@kubelet-ts/base";
+import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
+import { createCriClient } from "@kubelet-ts/cri-client";
+import { systemHost, systemNetwork } from "@kubelet-ts/host";
+import { createHttp2Transport, loadKubeconfig } from "@kubelet-ts/kube-client";
+import type { Ports } from "../ports.ts";
+
+async function connectApi(kubeconfig: string, version: string): Promise<Ports["api"]> {
+  const userAgent = `kubelet/${kubeletVersion(version)} (linux/${systemHost.machine.architecture})`;
+  const settings = { ...(await loadKubeconfig(kubeconfig, systemHost)), userAgent };
+  return { main: createHttp2Transport(settings), heartbeat: createHttp2Transport(settings) };
+}
+
+/** The real ports. None connects until it is used. */
+export async function systemPorts(config: KubeletConfig, version: string, logger: Logger): Promise<Ports> {
+  return {
+    clock: systemClock,
+    random: systemRandom,
+    host: systemHost,
+    network: systemNetwork,
+    cri: createCriClient({
+      endpoint: config.containerRuntimeEndpoint,
+      imageEndpoint: config.imageServiceEndpoint || undefined,
+      timeoutMs: config.runtimeRequestTimeout,
+    }),
+    api: config.kubeconfig ? await connectApi(config.kubeconfig, version) : undefined,
+    userDirs: { workingDir: process.cwd(), homeDir: homedir() },
+    logger,
+    version,
+  };
+}

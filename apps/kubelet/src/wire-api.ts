@@ -1,0 +1,61 @@
+import { runTogether, type Service } from "@kubelet-ts/base";
+import type { KubeletConfig } from "@kubelet-ts/config";
+import {
+  createAccessReviews,
+  createEventRecorder,
+  createKubeClient,
+  createOwnNode,
+  createPodObjects,
+  createRuntimeClasses,
+  createServices,
+  type AccessReviews,
+  type KubeClient,
+  type OwnNode,
+  type PodObjects,
+  type RuntimeClasses,
+  type Services,
+} from "@kubelet-ts/kube-client";
+import type { EventRecorder } from "@kubelet-ts/kube-model";
+import type { Ports } from "./ports.ts";
+
+export interface ApiParts extends Service {
+  readonly client: KubeClient;
+  readonly heartbeatClient: KubeClient;
+  readonly events: EventRecorder;
+  readonly ownNode: OwnNode;
+  readonly objects: PodObjects;
+  readonly services: Services;
+  readonly runtimeClasses: RuntimeClasses;
+  readonly reviews: AccessReviews;
+}
+
+/** The parts that exist only where there is an API server. */
+export function wireApi(config: KubeletConfig, ports: Ports, nodeName: string): ApiParts | undefined {
+  const { api, clock, random } = ports;
+  if (!api) return undefined;
+  const logger = ports.logger.named("kube-client");
+  const pacing = { qps: config.kubeAPIQPS, burst: config.kubeAPIBurst, clock, random };
+  const client = createKubeClient({ ...pacing, transport: api.main, logger });
+  const common = { client, nodeName, clock, random, logger };
+
+  const events = createEventRecorder({ ...common, qps: config.eventRecordQPS, burst: config.eventBurst });
+  const ownNode = createOwnNode(common);
+  const objects = createPodObjects(common);
+  const services = createServices(common);
+  return {
+    ...runTogether(events, ownNode, objects, services),
+    client,
+    events,
+    ownNode,
+    objects,
+    services,
+    heartbeatClient: createKubeClient({ ...pacing, transport: api.heartbeat }),
+    runtimeClasses: createRuntimeClasses(common),
+    reviews: createAccessReviews({
+      ...common,
+      authenticationTtlMs: config.authentication.webhook.cacheTTL,
+      allowedTtlMs: config.authorization.webhook.cacheAuthorizedTTL,
+      deniedTtlMs: config.authorization.webhook.cacheUnauthorizedTTL,
+    }),
+  };
+}

@@ -1,0 +1,36 @@
+import { KubeletError } from "@kubelet-ts/base";
+import {
+  createImagePuller,
+  loadCredentialProviders,
+  type CredentialProvider,
+  type ImagePuller,
+} from "@kubelet-ts/image-puller";
+import { serviceAccounts } from "@kubelet-ts/kube-client";
+import type { ApiParts } from "./wire-api.ts";
+import type { Wiring } from "./wiring.ts";
+
+async function credentialProvidersOf({ config, ports }: Wiring): Promise<readonly CredentialProvider[]> {
+  const { imageCredentialProviderConfig: configPath, imageCredentialProviderBinDir: binDir } = config;
+  if (!configPath) return [];
+  const loaded = await loadCredentialProviders({ configPath, binDir, host: ports.host });
+  if (loaded.kind === "loaded") return loaded.providers;
+  throw new KubeletError("INVALID_CONFIG", `--image-credential-provider-config: ${loaded.problems.join("; ")}`);
+}
+
+export async function wireImages(wiring: Wiring, api: ApiParts | undefined): Promise<ImagePuller> {
+  const { config, ports, common } = wiring;
+  return createImagePuller({
+    ...common("image-puller"),
+    images: ports.cri.images,
+    maxParallelPulls: config.serializeImagePulls ? 1 : (config.maxParallelImagePulls ?? Infinity),
+    pullsPerSecond: config.registryPullQPS,
+    pullBurst: config.registryBurst,
+    dockerConfig: { rootDir: config.rootDir, ...ports.userDirs },
+    credentialProviders: await credentialProvidersOf(wiring),
+    secret: api?.objects.secret,
+    serviceAccounts: api && {
+      get: (namespace, name, signal) => api.client.get(serviceAccounts, { namespace, name }, { signal }),
+      token: api.objects.token,
+    },
+  });
+}

@@ -1,0 +1,128 @@
+import { createAdmission } from "@kubelet-ts/admission";
+import { runTogether, type Service } from "@kubelet-ts/base";
+import type { KubeletConfig } from "@kubelet-ts/config";
+import { createContainerLogs, type ContainerLogs } from "@kubelet-ts/container-logs";
+import { persistentVolumeClaims, persistentVolumes } from "@kubelet-ts/kube-client";
+import { wholeUnits } from "@kubelet-ts/kube-model";
+import { createPleg } from "@kubelet-ts/pleg";
+import { createPodRuntime, type PodRuntime, type PodRuntimeSettings } from "@kubelet-ts/pod-runtime";
+import { createPodSources } from "@kubelet-ts/pod-sources";
+import { createPodStatus } from "@kubelet-ts/pod-status";
+import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
+import { createProber } from "@kubelet-ts/prober";
+import { createVolumeManager } from "@kubelet-ts/volume-manager";
+import type { ApiParts } from "./wire-api.ts";
+import { wireImages } from "./wire-images.ts";
+import type { NodeParts } from "./wire-node.ts";
+import type { Wiring } from "./wiring.ts";
+
+export interface PodParts extends Service {
+  readonly sync: PodSync;
+  readonly logs: ContainerLogs;
+}
+
+function podRuntimeSettings(config: KubeletConfig): PodRuntimeSettings {
+  const [firstMs, maxMs] = config.features.ReduceDefaultCrashLoopBackOffDecay ? [1000, 60_000] : [10_000, 300_000];
+  return {
+    clusterDns: config.clusterDNS,
+    clusterDomain: config.clusterDomain,
+    resolvConfPath: config.resolvConf,
+    cpuCfsQuota: config.cpuCFSQuota,
+    cpuCfsQuotaPeriodMs: config.cpuCFSQuotaPeriod,
+    seccompDefault: config.seccompDefault,
+    singleProcessOomKill: config.singleProcessOOMKill ?? false,
+    firstCrashBackOffMs: firstMs,
+    maxCrashBackOffMs: config.crashLoopBackOff.maxContainerRestartPeriod ?? maxMs,
+    deadInstancesKept:
+      config.maximumDeadContainersPerContainer < 0 ? Infinity : config.maximumDeadContainersPerContainer,
+    concurrentStarts: config.maxParallelPodStarts,
+  };
+}
+
+export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: NodeParts): Promise<PodParts> {
+  const { config, ports, common } = wiring;
+  const { runtime } = ports.cri;
+  const { cgroups } = node;
+  const { current, capacity, allocatable, addresses } = node.status;
+
+  const images = await wireImages(wiring, api);
+  const pleg = createPleg({ ...common("pleg"), runtime });
+  const status = createPodStatus({ ...common("pod-status"), client: api?.client, nodeIps: addresses.get });
+  const logs = createContainerLogs({
+    ...common("container-logs"),
+    runtime,
+    gzip: ports.gzip,
+    maxSizeBytes: Number(wholeUnits(config.containerLogMaxSize)),
+    maxFiles: config.containerLogMaxFiles,
+    maxWorkers: config.containerLogMaxWorkers,
+    monitorIntervalMs: config.containerLogMonitorInterval,
+  });
+  const volumes = createVolumeManager({
+    ...common("volume-manager"),
+    allocatable,
+    imageVolumes: config.features.ImageVolume,
+    objects: api?.objects,
+    claims: api && {
+      claim: (namespace, name, signal) => api.client.get(persistentVolumeClaims, { namespace, name }, { signal }),
+      volume: (name, signal) => api.client.get(persistentVolumes, { name }, { signal }),
+      node: current,
+    },
+  });
+  const prober = createProber({
+    ...common("prober"),
+    exec: (containerId, command, timeoutMs, signal) => podRuntime.exec(containerId, command, timeoutMs, signal),
+    nodeIps: addresses.get,
+    earlyProbes: () => config.earlyProbes,
+  });
+  const podRuntime: PodRuntime = createPodRuntime({
+    ...common("pod-runtime"),
+    runtime,
+    images,
+    volumes,
+    settings: podRuntimeSettings(config),
+    cgroupParentOf: cgroups.parentOf,
+    httpGet: prober.httpGet,
+    tailLog: logs.tail,
+    node: {
+      name: common("pod-runtime").nodeName,
+      ips: addresses.get,
+      capacity,
+      allocatable,
+      handlers: () => node.runtime.state.get().handlers,
+    },
+    objects: api && { ...api.objects, services: api.services, runtimeHandler: api.runtimeClasses.handler },
+  });
+  const sources = createPodSources({
+    ...common("pod-sources"),
+    client: api?.client,
+    node: api?.ownNode.node,
+    staticPodPath: config.staticPodPath,
+    fileCheckFrequencyMs: config.fileCheckFrequency,
+    manifestUrl: config.staticPodURL,
+    manifestUrlHeaders: config.staticPodURLHeader,
+    httpCheckFrequencyMs: config.httpCheckFrequency,
+    runningStaticPods: podRuntime.runningPods,
+    stoppingPods: {
+      get: () => sync.stoppingStaticPods.get(),
+      onChange: (listener) => sync.stoppingStaticPods.onChange(listener),
+    },
+  });
+  const admission = createAdmission({
+    ...common("admission"),
+    node: current,
+    refreshNode: api?.ownNode.refresh,
+    evict: (uid, verdict) => void sync.evict(uid, verdict),
+    allowedUnsafeSysctls: config.allowedUnsafeSysctls,
+  });
+  const parts = { sources, cgroups, volumes, images, podRuntime, pleg, prober, status, logs };
+  const sync: PodSync = createPodSync({
+    ...common("pod-sync"),
+    ...parts,
+    admission,
+    objects: api?.objects,
+    runtimeState: node.runtime.state,
+  });
+  api?.ownNode.node.onChange(admission.reconsider);
+
+  return { ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs), sync, logs };
+}

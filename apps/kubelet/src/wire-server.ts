@@ -1,0 +1,45 @@
+import type { Service } from "@kubelet-ts/base";
+import { configzJson } from "@kubelet-ts/config";
+import { createServer } from "@kubelet-ts/server-api";
+import type { ApiParts } from "./wire-api.ts";
+import type { PodParts } from "./wire-pods.ts";
+import type { Wiring } from "./wiring.ts";
+
+export function wireServer({ config, ports, common }: Wiring, api: ApiParts | undefined, pods: PodParts): Service {
+  return createServer({
+    ...common("server-api"),
+    pods: pods.sync,
+    runtime: ports.cri.runtime,
+    readLogs: pods.logs.read,
+    configuration: () => JSON.parse(configzJson(config)) as unknown,
+    setVerbosity: ports.setVerbosity,
+    checkpointDir: `${config.rootDir}/checkpoints`,
+
+    enableServer: config.enableServer,
+    address: config.address,
+    port: config.port,
+    readOnlyPort: config.readOnlyPort,
+    healthzBindAddress: config.healthzBindAddress,
+    healthzPort: config.healthzPort,
+    streamIdleTimeoutMs: config.streamingConnectionIdleTimeout,
+
+    certDir: config.certDir,
+    tlsCertFile: config.tlsCertFile,
+    tlsPrivateKeyFile: config.tlsPrivateKeyFile,
+    tlsMinVersion: config.tlsMinVersion || undefined,
+    tlsCipherSuites: config.tlsCipherSuites,
+
+    reviews: api?.reviews,
+    clientCaFile: config.authentication.x509.clientCAFile,
+    anonymous: config.authentication.anonymous.enabled,
+    tokens: config.authentication.webhook.enabled,
+    authorizationMode: config.authorization.mode,
+    fineGrainedAuthorization: config.features.KubeletFineGrainedAuthz,
+
+    enableDebuggingHandlers: config.enableDebuggingHandlers,
+    enableSystemLogHandler: config.enableSystemLogHandler,
+    enableProfilingHandler: config.enableProfilingHandler,
+    enableDebugFlagsHandler: config.enableDebugFlagsHandler,
+    enableCheckpoints: config.features.ContainerCheckpoint,
+  });
+}

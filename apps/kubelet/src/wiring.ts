@@ -1,0 +1,25 @@
+import type { Clock, Logger, Random } from "@kubelet-ts/base";
+import type { KubeletConfig } from "@kubelet-ts/config";
+import type { Host, Network } from "@kubelet-ts/host";
+import type { EventRecorder, Layout } from "@kubelet-ts/kube-model";
+import type { Ports } from "./ports.ts";
+
+/** The options that nearly every factory takes. */
+export interface Common {
+  readonly nodeName: string;
+  readonly layout: Layout;
+  readonly events: EventRecorder;
+  readonly host: Host;
+  readonly network: Network;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly logger: Logger;
+}
+
+/** What each group of parts is wired from. */
+export interface Wiring {
+  readonly config: KubeletConfig;
+  readonly ports: Ports;
+  /** The common options, with a logger that names the component. */
+  common(component: string): Common;
+}

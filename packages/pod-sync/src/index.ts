@@ -1,0 +1,2 @@
+export type { PodSyncOptions, RuntimeReadiness } from "./parts.ts";
+export { createPodSync, type PodSync } from "./pod-sync.ts";

@@ -1,0 +1,98 @@
+import {
+  createWakeup,
+  runTogether,
+  silentLogger,
+  sleep,
+  systemClock,
+  type Service,
+  type Watched,
+} from "@kubelet-ts/base";
+import { systemHost } from "@kubelet-ts/host";
+import {
+  createLayout,
+  discardEvents,
+  type ObservedPod,
+  type Pod,
+  type PodUid,
+  type Verdict,
+} from "@kubelet-ts/kube-model";
+import { createPodWorkers, type PodState, type PodWorkers } from "@kubelet-ts/pod-workers";
+import { awaitStart } from "./await-start.ts";
+import { findPods } from "./leftovers.ts";
+import type { Parts, PodSyncOptions } from "./parts.ts";
+import { dropOrphans, react } from "./reactions.ts";
+import { createSteps } from "./steps.ts";
+import { watchStoppingStaticPods } from "./stopping.ts";
+import { createVerdictStore } from "./verdict-store.ts";
+
+export interface PodSync extends Service {
+  /** The pods that the sources want, each with the status that this node has for it. */
+  list(): Pod[];
+  find(namespace: string, name: string): Pod | undefined;
+  observed(uid: PodUid): ObservedPod;
+  /** A pod's stage and what it waits for. */
+  stateOf(uid: PodUid): PodState | undefined;
+  /** The static pods that no source wants and that have yet to stop, by `namespace/name`. */
+  readonly stoppingStaticPods: Watched<ReadonlySet<string>>;
+  /** Waits until every pod of the sources has started. If the time runs out, it says what held up each that has not. */
+  awaitStart(timeoutMs: number, signal: AbortSignal): Promise<string[]>;
+  /** Stops a pod and fails it. It resolves once the decision is on disk and the pod is stopping. */
+  evict(uid: PodUid, verdict: Verdict): Promise<void>;
+}
+
+/** A safety net: a stranger in the runtime is swept when its event comes. */
+const SWEEP_PERIOD_MS = 600_000;
+const MIN_SWEEP_GAP_MS = 2000;
+
+export function createPodSync(options: PodSyncOptions): PodSync {
+  const { events = discardEvents, layout = createLayout(), host = systemHost } = options;
+  const { clock = systemClock, logger = silentLogger, sources, status, podRuntime } = options;
+  const parts: Parts = { ...options, events, layout, host, clock, logger };
+  const verdicts = createVerdictStore(parts);
+  const steps = createSteps(parts, verdicts, (uid) => workers.get(uid)?.waits ?? []);
+  const workers: PodWorkers = createPodWorkers({ steps, clock, logger });
+  const sweeps = createWakeup(clock);
+
+  /** Gives a worker to every pod that has anything on the node, and says which are running. */
+  async function takeStock(signal: AbortSignal): Promise<Set<PodUid>> {
+    const found = await findPods(parts, signal);
+    for (const { pod } of found) workers.found(pod);
+    return new Set(found.filter(({ running }) => running).map(({ pod }) => pod.metadata.uid));
+  }
+
+  async function follow(signal: AbortSignal): Promise<void> {
+    // What is on the node comes before what is wanted, so that a changed static pod finds its predecessor.
+    const inheritance = { running: await takeStock(signal), verdicts: await verdicts.load() };
+    const stopReacting = react(parts, workers, inheritance, sweeps.wake);
+    try {
+      for (;;) {
+        dropOrphans(parts, workers);
+        await sleep(clock, MIN_SWEEP_GAP_MS, signal);
+        await sweeps.wait(signal, SWEEP_PERIOD_MS);
+        await takeStock(signal);
+      }
+    } finally {
+      stopReacting();
+    }
+  }
+
+  const withStatus = (pod: Pod): Pod => ({ ...pod, status: status.get(pod.metadata.uid) ?? pod.status });
+
+  return {
+    list: () => sources.list().map(withStatus),
+    find(namespace, name) {
+      const pod = sources.list().find(({ metadata }) => metadata.namespace === namespace && metadata.name === name);
+      return pod && withStatus(pod);
+    },
+    observed: podRuntime.lastObserved,
+    stateOf: workers.get,
+    stoppingStaticPods: watchStoppingStaticPods(workers),
+    awaitStart: (timeoutMs, signal) => awaitStart(parts, workers, timeoutMs, signal),
+    async evict(uid, verdict) {
+      await verdicts.save(uid, verdict);
+      if (workers.get(uid)) workers.end(uid, verdict);
+      else await verdicts.remove(uid);
+    },
+    run: runTogether(workers, { run: follow }).run,
+  };
+}

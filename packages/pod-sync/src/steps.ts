@@ -1,0 +1,86 @@
+import { sourceOf, type PodUid, type ProbeVerdicts, type Progress, type Wait } from "@kubelet-ts/kube-model";
+import type { PodReport } from "@kubelet-ts/pod-status";
+import type { PodSteps, PodWork } from "@kubelet-ts/pod-workers";
+import type { Parts } from "./parts.ts";
+import { runStep } from "./run-step.ts";
+import type { VerdictStore } from "./verdict-store.ts";
+
+const DONE: Progress<undefined> = { kind: "done", value: undefined };
+const NO_PROBES: ProbeVerdicts = new Map();
+
+const waitFor = (wait: Wait): Progress<never> => ({ kind: "waiting", waits: [wait] });
+
+/** What `pod-workers` does to a pod at each stage, in order. */
+export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid: PodUid) => readonly Wait[]): PodSteps {
+  const { sources, admission, cgroups, volumes, images, podRuntime, prober, status, logs, objects } = parts;
+
+  async function report(
+    { pod, wanted, verdict, rejected }: PodWork,
+    stage: PodReport["stage"],
+    probes: ProbeVerdicts,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (!wanted) return;
+    const observed = await podRuntime.observe(pod, signal);
+    const mirror = sources.mirrorOf(pod.metadata.uid);
+    status.report({ pod, mirror, observed, probes, stage, verdict, rejected, waits: [] });
+  }
+
+  return {
+    async admit({ pod }, signal) {
+      // Until then, pods of the same source that are running may not have their reservations back.
+      if (!sources.synced.get().has(sourceOf(pod))) {
+        return waitFor({ reason: "SourceNotSynced", message: "the other pods of its source are not known yet" });
+      }
+      objects?.track(pod);
+      const observed = await podRuntime.observe(pod, signal);
+      // It finished while the agent was away; a rejection now would turn success into failure.
+      if (podRuntime.hasFinished(pod)) return DONE;
+      if (!parts.runtimeState.get().ready && observed.sandboxes.length === 0) {
+        return waitFor({ reason: "RuntimeNotReady", message: "the container runtime is not ready" });
+      }
+      const outcome = await admission.admit(pod, signal);
+      if (outcome.kind === "waiting") return waitFor(outcome.wait);
+      if (outcome.kind === "rejected") return { kind: "done", value: outcome.verdict };
+      if (observed.sandboxes.length === 0) images.prefetch(pod, signal);
+      return DONE;
+    },
+
+    run: ({ pod }, signal) => runStep(parts, pod, waitsOf(pod.metadata.uid), signal),
+
+    async stop(work, signal) {
+      const { pod, stopByMs } = work;
+      const { uid } = pod.metadata;
+      admission.leaving(uid);
+      images.forget(uid);
+      prober.stopKillingProbes(uid);
+      const observed = await podRuntime.observe(pod, signal);
+      const probes = prober.track(pod, observed, (sources.mirrorOf(uid) ?? pod).status);
+      const progress = podRuntime.stop(pod, stopByMs);
+      logs.track(uid, observed);
+      await report(work, progress.kind === "done" ? "stopped" : "stopping", probes, signal);
+      return progress;
+    },
+
+    async release(work, signal) {
+      const { uid } = work.pod.metadata;
+      prober.forget(uid);
+      objects?.forget(uid);
+      admission.release(uid);
+      const unmounting = volumes.tearDown(uid);
+      await cgroups.remove(uid, signal);
+      return unmounting;
+    },
+
+    rest: (work, signal) => report(work, "released", NO_PROBES, signal),
+
+    async remove({ pod }, signal) {
+      const { uid } = pod.metadata;
+      status.forget(uid);
+      logs.forget(uid);
+      await podRuntime.remove(pod, signal);
+      await verdicts.remove(uid);
+      return DONE;
+    },
+  };
+}
