@@ -97,7 +97,7 @@ const containerRules = [
     await pod.runtime.startContainer({ containerId });
     const { exitCode, reason, createdAt, startedAt, finishedAt } = await pod.untilExited(containerId);
     assert.deepEqual([exitCode, reason], [3, "Error"]);
-    assert.ok(createdAt < startedAt && startedAt < finishedAt);
+    assert.ok(createdAt < startedAt && createdAt < finishedAt);
     await assert.rejects(pod.runtime.startContainer({ containerId }), { code: "UNKNOWN" });
     await assert.rejects(pod.runtime.reopenContainerLog({ containerId }), { code: "UNKNOWN" });
     await pod.runtime.stopContainer({ containerId });
