@@ -58,18 +58,22 @@ test("stopping the agent stops no pod, and it catches up with what happened mean
   await until("the forced pod's folder to go", () => !existsSync(folderOf(forced)));
 });
 
-test("a changed static pod waits for its predecessor across a restart of the agent", async ({ ns, node }) => {
-  const folder = nodeFolder();
-  const journal = (): string => readIfPresent(`${folder}/journal`);
-  ns.writeManifest("app.json", ns.manifest("app", slowToStop("old", folder, 10)));
-  await until("the first start", () => journal() === "start old\n");
-  ns.writeManifest("app.json", ns.manifest("app", slowToStop("new", folder, 0)));
-  await until("the stop to begin", () => journal().includes("stopping old"));
+test(
+  "a changed static pod waits for its predecessor across a restart of the agent",
+  differs("a-changed-static-pod-waits-across-a-restart"),
+  async ({ ns, node }) => {
+    const folder = nodeFolder();
+    const journal = (): string => readIfPresent(`${folder}/journal`);
+    ns.writeManifest("app.json", ns.manifest("app", slowToStop("old", folder, 10)));
+    await until("the first start", () => journal() === "start old\n");
+    ns.writeManifest("app.json", ns.manifest("app", slowToStop("new", folder, 0)));
+    await until("the stop to begin", () => journal().includes("stopping old"));
 
-  await node.restartKubelet();
-  await until("the second start", () => journal().includes("start new"));
-  expect(journal()).toBe("start old\nstopping old\nstopped old\nstart new\n");
-});
+    await node.restartKubelet();
+    await until("the second start", () => journal().includes("start new"));
+    expect(journal()).toBe("start old\nstopping old\nstopped old\nstart new\n");
+  },
+);
 
 test(
   "a Ready pod stays Ready across a restart of the agent",

@@ -1,8 +1,8 @@
 import { rmSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { daemon, facts, tail, until } from "@kubelet-ts/dev/cluster";
+import { currentCluster, daemon, facts, until } from "@kubelet-ts/dev/cluster";
 import type { CoreV1Event, V1ObjectMeta, V1Pod, V1PodSpec } from "@kubernetes/client-node";
-import { allow, core, follow, kubectl } from "./api.ts";
+import { allow, core, follow, kubectl, strategicMerge } from "./api.ts";
 import { isReady, podSpec } from "./pods.ts";
 
 /** A scenario's own Kubernetes namespace, with a live view of its pods and events. */
@@ -17,6 +17,11 @@ export interface TestNamespace {
   history(name: string): V1Pod[];
   /** Waits until the pod passes the test, which is by default that it is Ready. */
   wait(name: string, test?: (pod: V1Pod) => unknown, timeoutMs?: number): Promise<V1Pod>;
+  /**
+   * The Go kubelet does some things only at a pod's next sync, which may be a minute away. While `work` lasts, this
+   * brings those syncs on by changing the pod. Ours gets no such help.
+   */
+  nudging<T>(name: string, work: Promise<T>): Promise<T>;
   delete(name: string, gracePeriodSeconds?: number): Promise<void>;
   gone(name: string): Promise<void>;
   events(name: string): CoreV1Event[];
@@ -67,6 +72,15 @@ export async function createNamespace(): Promise<TestNamespace> {
       const look = (): V1Pod | undefined => [self.get(name), ...since()].find((pod) => pod && test(pod));
       return until(`the pod ${name} to pass ${test.name || String(test)}`, look, { ...local, timeoutMs });
     },
+    nudging(name, work) {
+      if (currentCluster().kubelet.kind !== "go") return work;
+      const nudge = (): void => {
+        const body = { metadata: { annotations: { nudge: String(Date.now()) } } };
+        void core.patchNamespacedPod({ namespace, name, body }, strategicMerge).catch(allow(404));
+      };
+      const timer = setInterval(nudge, 2000);
+      return work.finally(() => clearInterval(timer));
+    },
     async delete(name, gracePeriodSeconds) {
       await core.deleteNamespacedPod({ namespace, name, gracePeriodSeconds });
     },
@@ -106,7 +120,7 @@ export async function createNamespace(): Promise<TestNamespace> {
       return [
         ...pods.current().map((pod) => `pod ${pod.metadata?.name}: ${JSON.stringify(pod.status)}`),
         ...events.current().map((event) => `event ${event.involvedObject.name} ${event.reason}: ${event.message}`),
-        tail(logged.join("\n"), 15),
+        ...logged.slice(-10).map((line) => line.slice(0, 400)),
       ].join("\n");
     },
     async close() {

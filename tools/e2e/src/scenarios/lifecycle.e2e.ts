@@ -31,7 +31,9 @@ test("a scheduled pod serves on its own address, and leaves nothing behind when 
   await ns.delete("web");
   await ns.gone("web");
   await until("the pod's folder to go", () => !existsSync(folderOf(pod)));
-  await until("the sandbox and container to go", async () => (await runtimeIds(ns, "web")).length === 0);
+  await until("the sandbox and container to go", async () => (await runtimeIds(ns, "web")).length === 0, {
+    intervalMs: 1000,
+  });
   expect(readFileSync("/proc/self/mountinfo", "utf8")).not.toContain(uidOf(pod));
 });
 
@@ -92,7 +94,7 @@ test("a crashing container backs off for 10 s and then for 20 s", async ({ ns })
     containers: [container("date +%s >>/v/starts; exit 1", { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
     volumes: [{ name: "v", hostPath: { path } }],
   });
-  const waiting = await ns.wait("p", waitsFor("CrashLoopBackOff"));
+  const waiting = await ns.nudging("p", ns.wait("p", waitsFor("CrashLoopBackOff")));
   expect(waiting.status?.phase).toBe("Running");
   expect(statusOf(waiting)?.state?.waiting?.message).toMatch(/^back-off \d+s restarting failed container=main pod=p_/);
   expect(statusOf(waiting)?.lastState?.terminated?.exitCode).toBe(1);
@@ -101,7 +103,10 @@ test("a crashing container backs off for 10 s and then for 20 s", async ({ ns })
   });
 
   const starts = (): number[] => readIfPresent(`${path}/starts`).trim().split("\n").map(Number);
-  await until("the fourth start", () => starts().length >= 4);
+  await ns.nudging(
+    "p",
+    until("the fourth start", () => starts().length >= 4),
+  );
   const [, second = 0, third = 0, fourth = 0] = starts();
   expect(third - second).toBeGreaterThanOrEqual(9);
   expect(fourth - third).toBeGreaterThanOrEqual(19);
@@ -147,7 +152,7 @@ test("a failed init container fails a pod that never restarts", async ({ ns }) =
 
 test("a failing init container is retried with back-off while the pod stays Pending", async ({ ns }) => {
   await ns.create("p", { initContainers: [container("exit 4", { name: "init" })] });
-  const pod = await ns.wait("p", waitsFor("CrashLoopBackOff", "init"));
+  const pod = await ns.nudging("p", ns.wait("p", waitsFor("CrashLoopBackOff", "init")));
   expect(pod.status?.phase).toBe("Pending");
   expect(statusOf(pod)?.state?.waiting?.reason).toBe("PodInitializing");
 });
@@ -193,7 +198,7 @@ test("a missing image is ErrImagePull and then ImagePullBackOff, until the pod n
   await ns.create("p", { containers: [container(idle, { image: "busybox:absent" })] });
   await ns.event("p", "Failed", /^Failed to pull image "busybox:absent"/);
   await ns.event("p", "Failed", /^Error: ErrImagePull/);
-  expect((await ns.wait("p", waitsFor("ImagePullBackOff"))).status?.phase).toBe("Pending");
+  expect((await ns.nudging("p", ns.wait("p", waitsFor("ImagePullBackOff")))).status?.phase).toBe("Pending");
 
   const body = { spec: { containers: [{ name: "main", image: "busybox:2" }] } };
   await core.patchNamespacedPod({ namespace: ns.name, name: "p", body }, strategicMerge);

@@ -27,7 +27,7 @@ test("the Node has the well-known labels, the attach annotation and its addresse
     { type: "InternalIP", address: facts.nodeIp },
     { type: "Hostname", address: facts.nodeName },
   ]);
-  expect(status?.daemonEndpoints?.kubeletEndpoint).toEqual({ port: 10250 });
+  expect(status?.daemonEndpoints?.kubeletEndpoint).toEqual({ Port: 10250 });
 });
 
 test("the Node's capacity is the machine's, and allocatable is that less the eviction threshold", async () => {
@@ -83,7 +83,7 @@ test("the Lease belongs to the Node and is renewed", async () => {
     "a renewal",
     async () => {
       const lease = await read();
-      return Number(lease.spec?.renewTime) > Number(first.spec?.renewTime) && lease;
+      return new Date(lease.spec?.renewTime ?? 0) > new Date(first.spec?.renewTime ?? 0) && lease;
     },
     { intervalMs: 1000 },
   );

@@ -38,7 +38,9 @@ test("a static pod gets API defaults and a mirror, and both go with its manifest
 
   rmSync(path);
   await ns.gone(mirror);
-  await until("the containers to go", async () => (await runtimeIds(ns, mirror)).length === 0);
+  await until("the containers to go", async () => (await runtimeIds(ns, mirror, "main")).length === 0, {
+    intervalMs: 1000,
+  });
 });
 
 test("a manifest is read whatever its extension, with a BOM and CRLF line ends", async ({ ns }) => {

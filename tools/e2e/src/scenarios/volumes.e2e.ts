@@ -78,15 +78,8 @@ test("a ConfigMap change swaps the whole volume, dropping the keys that went", a
   const before = await ns.sh("p", "readlink /v/..data");
 
   await core.replaceNamespacedConfigMap({ namespace, name: "c", body: { metadata: { name: "c" }, data: { a: "2" } } });
-  await until(
-    "the new content",
-    async () => {
-      // The Go kubelet would look only once a minute, or when the pod changes.
-      await ns.kubectl("annotate", "pod", "p", "--overwrite", `nudge=${Date.now()}`);
-      return (await ns.sh("p", "ls /v; cat /v/a")) === "a\n2";
-    },
-    { intervalMs: 1000 },
-  );
+  const isNew = async (): Promise<boolean> => (await ns.sh("p", "ls /v; cat /v/a")) === "a\n2";
+  await ns.nudging("p", until("the new content", isNew, { intervalMs: 1000 }));
   expect(await ns.sh("p", "readlink /v/..data")).not.toBe(before);
 });
 
