@@ -6,6 +6,8 @@ import { writeConfig } from "./files.ts";
 import { currentCluster } from "./record.ts";
 
 export interface KubeletOptions {
+  /** Runs the Go kubelet, whichever one the cluster was started with. */
+  readonly go?: boolean;
   /** Replaces top-level fields of the cluster's KubeletConfiguration. */
   readonly config?: Readonly<Record<string, unknown>>;
   readonly flags?: readonly string[];
@@ -36,15 +38,16 @@ const standaloneConfig = {
 
 /** Writes the configuration file, and returns the command line that starts the cluster's kubelet with it. */
 export function prepareKubelet(options: KubeletOptions = {}, configPath: string = facts.kubeletConfig): Argv {
-  const { program } = currentCluster().kubelet;
+  const { kubelet, programs } = currentCluster();
+  const program = options.go ? programs.goKubelet : kubelet.program;
   mkdirSync(facts.manifests, { recursive: true });
   writeConfig(configPath, { ...usualConfig, ...(options.standalone && standaloneConfig), ...options.config });
   const api = options.standalone ? [] : flags({ kubeconfig: facts.kubeletKubeconfig });
   return [program, ...flags({ config: configPath, "node-ip": facts.nodeIp }), ...api, ...(options.flags ?? [])];
 }
 
-/** Kills the kubelet and starts it with its usual settings. Returns once this new process has made the Node Ready. */
-export async function restartKubelet(): Promise<void> {
+/** Kills the kubelet and starts it again. Returns once this new process has made the Node Ready. */
+export async function restartKubelet(options?: KubeletOptions): Promise<void> {
   const kubelet = daemon("kubelet");
   const read = (path: string, ...object: string[]): Promise<string> =>
     run(["kubectl", "get", ...object, facts.nodeName, "--ignore-not-found", `--output=jsonpath={${path}}`]);
@@ -52,7 +55,7 @@ export async function restartKubelet(): Promise<void> {
 
   await kubelet.stop();
   const lastRenewal = await renewal();
-  await kubelet.start(prepareKubelet());
+  await kubelet.start(prepareKubelet(options));
   await kubelet.waitFor("the kubelet to renew its Lease", async () => (await renewal()) !== lastRenewal);
   await kubelet.waitFor(
     "the Node to be Ready",

@@ -1,14 +1,17 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import {
   apiServerIsUp,
   containerdIsUp,
   daemon,
   facts,
   prepareKubelet,
+  restartKubelet,
+  until,
   writeCniConfig,
   type Daemon,
   type KubeletOptions,
 } from "@kubelet-ts/dev/cluster";
+import { core } from "./api.ts";
 import { cutOffApiServer, reconnectApiServer } from "./partition.ts";
 
 /** Ways to disturb the node. All is undone when the scenario ends. */
@@ -18,6 +21,10 @@ export interface NodeControl {
   readonly apiServer: Daemon;
   /** Kills the kubelet with SIGKILL if it runs, starts it with these settings, and waits for /healthz. */
   restartKubelet(options?: KubeletOptions): Promise<void>;
+  /** Kills the kubelet, starts the Go kubelet or ours in its place, and waits until that has a Ready Node. */
+  swapKubelet(which: "go" | "ours", options?: Omit<KubeletOptions, "go">): Promise<void>;
+  /** Waits until no pod is left, in the API or on the node. Earlier scenarios' pods may still be stopping. */
+  emptied(): Promise<void>;
   startContainerd(): Promise<void>;
   startApiServer(): Promise<void>;
   cutOffApiServer(): Promise<void>;
@@ -31,6 +38,11 @@ export async function isHealthy(): Promise<boolean> {
   return (await response.text()) === "ok" && response.ok;
 }
 
+async function isEmpty(): Promise<boolean> {
+  const { items } = await core.listPodForAllNamespaces({ fieldSelector: `spec.nodeName=${facts.nodeName}` });
+  return items.length === 0 && readdirSync("/var/lib/kubelet/pods").length === 0;
+}
+
 export function controlNode(): NodeControl {
   const [kubelet, containerd, apiServer] = [daemon("kubelet"), daemon("containerd"), daemon("kube-apiserver")];
   return {
@@ -41,6 +53,13 @@ export function controlNode(): NodeControl {
       await kubelet.stop();
       await kubelet.start(prepareKubelet(options));
       await kubelet.waitFor("the kubelet's /healthz", isHealthy);
+    },
+    async swapKubelet(which, options) {
+      await restartKubelet({ ...options, go: which === "go" });
+      await kubelet.waitFor("the kubelet's /healthz", isHealthy);
+    },
+    async emptied() {
+      await until("the node to have no pods", isEmpty);
     },
     startContainerd: () => containerd.start().then(containerdIsUp),
     startApiServer: () => apiServer.start().then(apiServerIsUp),

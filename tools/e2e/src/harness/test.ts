@@ -37,3 +37,8 @@ export const test = base.extend<Fixtures>({
 export function differs(_key: string): { skip: boolean } {
   return { skip: currentCluster().kubelet.kind === "go" };
 }
+
+/** Marks a scenario that swaps between the two kubelets. A run on the Go kubelet alone has not built ours. */
+export function needsBothKubelets(): { skip: boolean } {
+  return { skip: currentCluster().kubelet.kind === "go" };
+}
