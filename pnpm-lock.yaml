@@ -240,6 +240,9 @@ importers:
       '@kubelet-ts/cri-client':
         specifier: workspace:^
         version: link:../../packages/cri-client
+      '@kubelet-ts/diagnostics':
+        specifier: workspace:^
+        version: link:../../packages/diagnostics
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../../packages/host
@@ -348,6 +351,57 @@ importers:
       '@bufbuild/protoc-gen-es':
         specifier: ~2.17.0
         version: 2.17.0(@bufbuild/protobuf@2.17.0)
+
+  packages/diagnostics:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      '@grpc/grpc-js':
+        specifier: ^1.14.0
+        version: 1.14.7
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cgroups':
+        specifier: workspace:^
+        version: link:../cgroups
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/image-puller':
+        specifier: workspace:^
+        version: link:../image-puller
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+      '@kubelet-ts/pleg':
+        specifier: workspace:^
+        version: link:../pleg
+      '@kubelet-ts/pod-runtime':
+        specifier: workspace:^
+        version: link:../pod-runtime
+      '@kubelet-ts/pod-workers':
+        specifier: workspace:^
+        version: link:../pod-workers
+      '@kubelet-ts/prober':
+        specifier: workspace:^
+        version: link:../prober
+      '@kubelet-ts/server-api':
+        specifier: workspace:^
+        version: link:../server-api
+      '@kubelet-ts/volume-manager':
+        specifier: workspace:^
+        version: link:../volume-manager
+      pprof-format:
+        specifier: ^2.4.0
+        version: 2.4.0
 
   packages/host:
     dependencies:
@@ -566,6 +620,21 @@ importers:
         specifier: workspace:^
         version: link:../kube-model
 
+  packages/stats:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
   packages/volume-manager:
     dependencies:
       '@kubelet-ts/base':
@@ -582,6 +651,12 @@ importers:
 
   tools/e2e:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      '@grpc/grpc-js':
+        specifier: ^1.14.0
+        version: 1.14.7
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../../packages/base
@@ -2295,6 +2370,9 @@ packages:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
 
+  pprof-format@2.4.0:
+    resolution: {integrity: sha512-7SDtSvsD996RFtlODgEmCR+GAfC3Dx6zlnef7duB1QNAkOStz+VAV60Ie/OQrkEijmBmcOZlKK0KQ/Oupd1frw==}
+
   protobufjs@7.6.6:
     resolution: {integrity: sha512-dYDWdjSl5RNb7SgPxGQcRU+GtvP7s2fpkrY0r432PcOIaZ0/rBcxEZnQN67iJhFuQiVw754JDoPruPCNdGsbjg==}
     engines: {node: '>=12.0.0'}
@@ -3896,6 +3974,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  pprof-format@2.4.0: {}
 
   protobufjs@7.6.6:
     dependencies:

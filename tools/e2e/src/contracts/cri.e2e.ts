@@ -30,7 +30,9 @@ test("pleg follows a pod from start to removal, also across a restart of the run
   const config = { metadata: { name: "main" }, image: { image: facts.image }, command: ["sleep", "600"], linux: {} };
   await images.pullImage({ image: config.image });
   const { podSandboxId } = await runtime.runPodSandbox({ config: sandboxConfig });
-  onTestFinished(async () => void (await runtime.removePodSandbox({ podSandboxId })));
+  onTestFinished(async () => {
+    await runtime.removePodSandbox({ podSandboxId });
+  });
   const { containerId } = await runtime.createContainer({ podSandboxId, config, sandboxConfig });
   await runtime.startContainer({ containerId });
   await expectSeen("sandbox started", "container started");
