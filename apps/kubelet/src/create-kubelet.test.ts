@@ -218,4 +218,7 @@ test("run once ends when the manifests have started, or names the pod that has n
   await expect(once()).rejects.toThrow(
     /^pod default\/bad-node did not start in time \((ErrImagePull|ImagePullBackOff)/,
   );
+  node.host.now.remove(`${MANIFESTS}/bad.json`);
+  node.host.put(`${MANIFESTS}/broken.yaml`, "metadata: [oops");
+  await expect(once()).rejects.toThrow(/broken\.yaml.*line 1/);
 });

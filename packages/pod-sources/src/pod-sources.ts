@@ -78,6 +78,8 @@ export interface PodSources extends Service {
   /** The API's copy of this version of a static pod. */
   mirrorOf(uid: PodUid): Pod | undefined;
   readonly onMirrorChange: Subscribe<PodUid>;
+  /** What is wrong with each manifest that is broken at present. */
+  brokenManifests(): string[];
 }
 
 const DEFAULT_CHECK_MS = 20_000;
@@ -111,6 +113,7 @@ export function createPodSources({
   const api = client && createApiSource({ client, nodeName, podSet, clock, random, logger });
   const mirrorPods = client && createMirrorPods({ client, nodeName, factsOf, clock, random, logger });
   const staticPods: Record<"file" | "http", readonly Pod[]> = { file: [], http: [] };
+  const noticesOf: Record<"file" | "http", readonly Notice[]> = { file: [], http: [] };
   const reportClashes = createReporter();
 
   /** Reports each notice when it first appears among the present ones. */
@@ -170,6 +173,11 @@ export function createPodSources({
       if (complete) markSynced(source);
       lookAtMirrors();
     };
+    const reportNew = createReporter();
+    const report = (notices: readonly Notice[]): void => {
+      noticesOf[source] = notices;
+      reportNew(notices);
+    };
     return createStaticSource({
       source,
       nodeName,
@@ -177,7 +185,7 @@ export function createPodSources({
       memory,
       runningPods,
       publish,
-      report: createReporter(),
+      report,
       clock,
     });
   }
@@ -218,6 +226,10 @@ export function createPodSources({
       const mirror = pod && isStaticPod(pod) ? api?.mirrors.get(podKey(pod)) : undefined;
       return pod && mirror && mirrors(mirror, pod) ? mirror : undefined;
     },
+    brokenManifests: () =>
+      [...noticesOf.file, ...noticesOf.http].flatMap(({ reason, message }) =>
+        reason === "InvalidManifest" ? [message] : [],
+      ),
     onMirrorChange: mirrorChanges.subscribe,
     async run(signal) {
       const subscriptions = [node?.onChange(lookAtMirrors), stoppingPods?.onChange(lookAtMirrors)];

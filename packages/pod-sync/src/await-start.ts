@@ -35,6 +35,7 @@ export async function awaitStart(
       const unread = ALL_SOURCES.filter((source) => !sources.synced.get().has(source));
       const obstacles = [
         ...unread.map((source) => ({ message: `the ${source} source could not be read in time`, final: false })),
+        ...sources.brokenManifests().map((message) => ({ message, final: true })),
         ...sources.list().flatMap((pod) => obstacleOf(parts, workers, pod)),
       ];
       const leftMs = endMs - clock.monotonicMs();
