@@ -44,7 +44,7 @@ function setUp(initial: Pod, overrides: Partial<PodRuntimeOptions> = {}) {
         handlers: () => [],
       },
       cgroupParentOf: () => "/kubepods",
-      httpGet: async () => ({ fellBackToHttp: false }),
+      httpGet: async () => ({ address: "", fellBackToHttp: false }),
       tailLog: async () => "end of log",
       random: createSeededRandom(1),
       ...{ host, clock, events },
@@ -197,6 +197,13 @@ describe("restarting", () => {
     expect(timeline.slice(2)).toEqual(["1s stop main within 30", "1s start init", "1s start main"]);
     expect(cri.requests("stopPodSandbox")).toHaveLength(1);
     expect(events.reasons()).toContain("SandboxChanged");
+  });
+
+  test("a sandbox that keeps dying is made at most once a second", async () => {
+    const { clock, cri } = setUp(makePod());
+    cri.intercept("podSandboxStatus", ({ podSandboxId }) => cri.killSandbox(podSandboxId));
+    await clock.advance(4500);
+    expect(cri.requests("runPodSandbox")).toHaveLength(5);
   });
 
   test("a finished container that the runtime has lost does not run again", async () => {

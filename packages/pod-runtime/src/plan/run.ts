@@ -12,6 +12,9 @@ import { containerSlot, emptyPlan, propose, setbackOf, type Plan, type Situation
 import { hasRunItsCourse, usableSandbox } from "./restart.ts";
 import { planTeardown } from "./stop.ts";
 
+/** A sandbox that dies at once would otherwise be made again as fast as the runtime can go. */
+const MIN_SANDBOX_GAP_MS = 1000;
+
 /** How far a container may go, given the ones before it. */
 type Turn = "start" | "create" | "none";
 
@@ -77,11 +80,21 @@ function planMain(plan: Plan, situation: Situation, sandbox: ObservedSandbox): v
 }
 
 function planNewSandbox(plan: Plan, situation: Situation): void {
-  const { pod, observed, holds, monotonicMs } = situation;
+  const { pod, observed, holds, nowMs, monotonicMs } = situation;
   const cleared = planTeardown(plan, situation, monotonicMs + graceSeconds(pod) * 1000);
   if (!cleared || holds.containers.length > 0) return;
   plan.waits.push(...holds.sandbox);
   if (holds.sandbox.length > 0) return;
+  const ageMs = Math.abs(nowMs - (observed.sandboxes[0]?.createdAtMs ?? -Infinity));
+  if (ageMs < MIN_SANDBOX_GAP_MS) {
+    const retryAtMs = monotonicMs + MIN_SANDBOX_GAP_MS - ageMs;
+    plan.waits.push({
+      reason: "SandboxBackOff",
+      message: "the last sandbox was lost as soon as it was made",
+      retryAtMs,
+    });
+    return;
+  }
   const attempt = Math.max(-1, ...observed.sandboxes.map((sandbox) => sandbox.attempt)) + 1;
   propose(plan, situation, { kind: "run-sandbox", attempt });
 }
