@@ -6,7 +6,10 @@ import { systemHost, systemNetwork } from "@kubelet-ts/host";
 import { createHttp2Transport, loadKubeconfig } from "@kubelet-ts/kube-client";
 import type { Ports } from "../ports.ts";
 
-async function connectApi(kubeconfig: string, version: string): Promise<Ports["api"]> {
+async function connectApi(kubeconfig: string, version: string, logger: Logger): Promise<Ports["api"]> {
+  if (process.env["HTTPS_PROXY"] || process.env["https_proxy"]) {
+    logger.warn("HTTPS_PROXY has no effect: the API server is reached directly");
+  }
   const userAgent = `kubelet/${kubeletVersion(version)} (linux/${systemHost.machine.architecture})`;
   const settings = { ...(await loadKubeconfig(kubeconfig, systemHost)), userAgent };
   return { main: createHttp2Transport(settings), heartbeat: createHttp2Transport(settings) };
@@ -24,7 +27,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
       imageEndpoint: config.imageServiceEndpoint || undefined,
       timeoutMs: config.runtimeRequestTimeout,
     }),
-    api: config.kubeconfig ? await connectApi(config.kubeconfig, version) : undefined,
+    api: config.kubeconfig ? await connectApi(config.kubeconfig, version, logger) : undefined,
     userDirs: { workingDir: process.cwd(), homeDir: homedir() },
     logger,
     version,
