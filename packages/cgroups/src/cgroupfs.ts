@@ -85,6 +85,13 @@ export function createCgroupfsDriver(host: Host = systemHost): CgroupDriver {
     return unlessGone(CONTROL_FILES[version].decode((file) => files.readText(pathOf(file))));
   }
 
+  async function memoryInUse(name: CgroupName): Promise<bigint> {
+    const { version, rootOfController } = await hierarchies();
+    const file = version === 1 ? "memory.usage_in_bytes" : "memory.current";
+    const path = posix.join(rootOfController.get("memory") ?? "/", ...name, file);
+    return BigInt((await unlessGone(files.readText(path))) ?? 0);
+  }
+
   async function childrenOf(path: string): Promise<string[]> {
     const entries = (await unlessGone(files.list(path))) ?? [];
     return entries.filter(({ kind }) => kind === "directory").map(({ name }) => name);
@@ -121,6 +128,7 @@ export function createCgroupfsDriver(host: Host = systemHost): CgroupDriver {
     },
     apply,
     read,
+    memoryInUse,
     children: async (name) => [...new Set((await inEachRoot(name, childrenOf)).flat())],
     processes: async (name) => [...new Set((await inEachRoot(name, processesOf)).flat())],
     destroy: async (name) => (await inEachRoot(name, destroy)).every(Boolean),

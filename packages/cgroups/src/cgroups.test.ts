@@ -24,6 +24,18 @@ function setUp(version: 1 | 2, options: Partial<CgroupsOptions> = {}) {
   return { cgroups: restart(), restart, host, clock, logger, pathOf, read };
 }
 
+test.each([1, 2] as const)("under v%d a pod's memory limit is not lowered below what it uses", async (version) => {
+  const { cgroups, restart, host, pathOf, read } = setUp(version);
+  const [usage, limit] = version === 1 ? ["usage_in_bytes", "limit_in_bytes"] : ["current", "max"];
+  await cgroups.ensure(web());
+  host.put(`${pathOf(POD, "memory")}/memory.${usage}`, "100000000\n");
+  for (const agent of [cgroups, restart()]) {
+    await expect(agent.ensure(web("500m", "64Mi"))).rejects.toThrow("(67108864) below current usage (100000000)");
+    await agent.ensure(web("500m", "64Mi"), "grow");
+  }
+  expect(read(POD, `memory.${limit}`)).toEqual(["134217728"]);
+});
+
 describe("v1", () => {
   test("kubepods gets the capacity less the reservations", async () => {
     const { cgroups, host, read } = setUp(1, {

@@ -41,6 +41,8 @@ export interface CgroupsOptions {
   podPidsLimit?: number;
   /** The default is `cgroupfs`. */
   driver?: CgroupDriver;
+  /** Told of each change to a pod's cgroup that succeeded, and of each pass over the upper levels, as an `update`. */
+  onOperation?: (operation: { kind: "create" | "update" | "destroy"; durationMs: number }) => void;
   host?: Host;
   clock?: Clock;
   logger?: Logger;
@@ -54,7 +56,7 @@ export interface Cgroups extends Service {
   parentOf(pod: Pod): string;
   /**
    * Makes the pod's cgroup and sets its limits. A resize takes two calls, one with `"grow"` before the containers
-   * change, which lowers nothing, and a plain one after.
+   * change, which lowers nothing, and a plain one after, which refuses a memory limit below what is in use.
    */
   ensure(pod: Pod, only?: "grow"): Promise<void>;
   /** Kills what still runs in the pod's cgroup, and removes it. */
@@ -83,6 +85,7 @@ export function createCgroups({
   cpuCfsQuota = true,
   cpuCfsQuotaPeriodMs = 100,
   podPidsLimit = -1,
+  onOperation,
   host = systemHost,
   driver = createCgroupfsDriver(host),
   clock = systemClock,
@@ -109,6 +112,12 @@ export function createCgroups({
   const nameOf = (pod: Pod): CgroupName => podCgroup(root, qosClass(pod), pod.metadata.uid);
   let preparation: Promise<CgroupSupport> | undefined;
 
+  async function timed(kind: "create" | "update" | "destroy", work: () => Promise<unknown>): Promise<void> {
+    const startedAtMs = clock.monotonicMs();
+    await work();
+    onOperation?.({ kind, durationMs: clock.monotonicMs() - startedAtMs });
+  }
+
   async function prepareOnce(): Promise<CgroupSupport> {
     const support = await driver.support();
     const missing = ["cpu", "memory", ...(policy.pids ? ["pids"] : [])].filter(
@@ -121,7 +130,7 @@ export function createCgroups({
     if (root.length > 0 && !(await driver.children(root.slice(0, -1))).includes(root.at(-1) ?? "")) {
       throw new KubeletError("MISSING_CGROUP", `cgroupRoot ${JSON.stringify(cgroupRoot)} does not exist`);
     }
-    await updateUpperLevels();
+    await timed("update", updateUpperLevels);
     return support;
   }
 
@@ -130,6 +139,15 @@ export function createCgroups({
       preparation = undefined;
       throw error;
     }));
+  }
+
+  /** Under v2 the kernel accepts a limit below what is in use, and kills processes to meet it. */
+  async function checkMemoryInUse(name: CgroupName, { memoryBytes }: CgroupLimits): Promise<void> {
+    if (!memoryBytes) return;
+    const used = await driver.memoryInUse(name);
+    if (used <= memoryBytes) return;
+    const attempt = `attempting to set pod memory limit (${memoryBytes}) below current usage (${used})`;
+    throw new KubeletError("MEMORY_IN_USE", `cannot decrease memory limits: ${attempt}`);
   }
 
   async function ensure(pod: Pod, only?: "grow"): Promise<void> {
@@ -141,13 +159,14 @@ export function createCgroups({
     const current = only === "grow" ? (applied ?? (await driver.read(name))) : undefined;
     const limits = current ? loosest(current, wanted) : wanted;
     if (isDeepStrictEqual(limits, applied)) return;
+    if (!only && limits.memoryBytes !== applied?.memoryBytes) await checkMemoryInUse(name, limits);
 
     if (!controllers.has("hugetlb") && [...(limits.hugePageBytes?.values() ?? [])].some(Boolean)) {
       logger.warn("Huge pages are not limited, as the hugetlb cgroup controller is missing", { pod: podKey(pod) });
     }
     // After a write that fails midway, only the cgroup itself knows its limits.
     pods.delete(uid);
-    await driver.apply(name, limits);
+    await timed(applied ? "update" : "create", () => driver.apply(name, limits));
     pods.set(uid, { name, limits, millicores: milliUnits(podRequests(pod).cpu) });
     podsChanged.wake();
   }
@@ -166,7 +185,7 @@ export function createCgroups({
     const known = pods.get(uid)?.name;
     const names = known ? [known] : QOS_CLASSES.map((qos) => podCgroup(root, qos, uid));
     pods.delete(uid);
-    await Promise.all(names.map((name) => destroy(name, signal)));
+    await timed("destroy", () => Promise.all(names.map((name) => destroy(name, signal))));
     podsChanged.wake();
   }
 
@@ -175,7 +194,7 @@ export function createCgroups({
     while (!signal.aborted) {
       try {
         if (await podsChanged.wait(signal, RECHECK_MS)) await sleep(clock, SETTLE_MS, signal);
-        await updateUpperLevels();
+        await timed("update", updateUpperLevels);
       } catch (error) {
         if (!signal.aborted) logger.error("Failed to update the kubepods and QoS cgroups", error);
       }

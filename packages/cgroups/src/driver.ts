@@ -25,6 +25,8 @@ export interface CgroupDriver {
   apply(name: CgroupName, limits: CgroupLimits): Promise<void>;
   /** The CPU and memory limits in force, or undefined if there is no such cgroup. */
   read(name: CgroupName): Promise<CgroupLimits | undefined>;
+  /** The memory charged to the cgroup and those below it, which is none if there is no such cgroup. */
+  memoryInUse(name: CgroupName): Promise<bigint>;
   children(name: CgroupName): Promise<string[]>;
   /** The processes in the cgroup and below it. */
   processes(name: CgroupName): Promise<number[]>;

@@ -18,6 +18,7 @@ import type {
   VolumeMount,
   Wait,
 } from "@kubelet-ts/kube-model";
+import type { Action } from "./plan/plan.ts";
 
 export interface PodRuntimeSettings {
   clusterDns: readonly string[];
@@ -118,11 +119,13 @@ export interface PodRuntimeOptions {
     container: Container,
     podIp: string,
     signal: AbortSignal,
-  ) => Promise<{ fellBackToHttp: boolean }>;
+  ) => Promise<{ address: string; fellBackToHttp: boolean }>;
   /** The end of a container's log, for `FallbackToLogsOnError`. */
   tailLog: (logPath: string, signal: AbortSignal) => Promise<string>;
   /** A failed `preStart` hook keeps the container from starting. A failed `postStop` hook is only reported. */
   hooks?: { preStart?: readonly ContainerHook[]; postStop?: readonly ContainerHook[] };
+  /** Told when an action begins. What it returns is called at the end, with what the pod waits for if it failed. */
+  onAction?: (action: { pod: Pod; kind: Action["kind"]; containerName?: string }) => (setback?: Wait) => void;
   settings?: Partial<PodRuntimeSettings>;
   layout?: Layout;
   events?: EventRecorder;

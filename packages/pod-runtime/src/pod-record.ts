@@ -1,5 +1,6 @@
 import { NOTHING_OBSERVED, type ObservedPod } from "@kubelet-ts/kube-model";
 import type { Action, CrashBackOff, Setback, Slot } from "./plan/plan.ts";
+import type { Size } from "./resizing.ts";
 
 export interface Work {
   readonly action: Action;
@@ -27,6 +28,8 @@ export interface PodRecord {
     readonly backOffAnnounced: Set<string>;
     /** Instances whose resources we changed, so that what was observed of them is out of date. */
     readonly resized: Set<string>;
+    /** What each instance was created with, or last resized to. */
+    readonly sizes: Map<string, Size>;
   };
 }
 
@@ -45,16 +48,19 @@ export function createPodRecord(arrival: number): PodRecord {
       restartOwed: new Set(),
       backOffAnnounced: new Set(),
       resized: new Set(),
+      sizes: new Map(),
     },
   };
 }
 
 /** Drops the notes on what is gone, so that a crash loop does not grow the record. */
-export function pruneNotes({ observed, notes, setbacks }: PodRecord): void {
+export function pruneNotes({ observed, notes, setbacks, work }: PodRecord): void {
   const ids = new Set([...observed.sandboxes, ...observed.containers].map(({ id }) => id));
   for (const noted of Object.values(notes)) {
     if (noted instanceof Set) for (const id of noted) if (!ids.has(id)) noted.delete(id);
   }
+  // A container that is being created has a size before any observation shows it.
+  if (work.size === 0) for (const id of notes.sizes.keys()) if (!ids.has(id)) notes.sizes.delete(id);
   for (const slot of setbacks.keys()) {
     const [kind, id] = slot.split("/");
     if (kind !== "container" && id !== undefined && !ids.has(id)) setbacks.delete(slot);

@@ -24,7 +24,7 @@ import { hasRunItsCourse } from "./plan/restart.ts";
 import { planRun } from "./plan/run.ts";
 import { planStop } from "./plan/stop.ts";
 import { createPodRecord, pruneNotes, type PodRecord } from "./pod-record.ts";
-import { staleResources } from "./requests/resources.ts";
+import { sizeOf, staleResources } from "./resizing.ts";
 
 export interface SyncInputs {
   readonly probes: ProbeVerdicts;
@@ -81,7 +81,8 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
   const policy: Policy = {
     ...settings,
     hasPostStopHooks: Boolean(context.hooks.postStop?.length),
-    staleResources: (pod, container, instance) => staleResources(pod, container, instance, settings),
+    staleResources: (pod, container, instance) =>
+      staleResources(pod, container, instance, recordOf(pod).notes.sizes.get(instance.id)),
   };
 
   function recordOf({ metadata: { uid } }: Pod): PodRecord {
@@ -141,6 +142,21 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     return plan.done ? { kind: "done", value: undefined } : { kind: "waiting", waits: plan.waits };
   }
 
+  function isResizing(pod: Pod): boolean {
+    const { observed, notes, work } = recordOf(pod);
+    const resizing = allContainers(pod).filter((container) => {
+      const instance = latestInstance(observed, container.name);
+      if (instance?.state !== "running") return false;
+      // Until its end has been observed, the status would show the old size as the outcome.
+      if (work.get(containerSlot(container.name))?.action.kind === "resize") return true;
+      if (policy.staleResources(pod, container, instance).length > 0) return true;
+      // An adopted instance that fits its spec has that size, which a later resize is compared with.
+      if (!notes.sizes.has(instance.id)) notes.sizes.set(instance.id, sizeOf(pod, container));
+      return false;
+    });
+    return resizing.length > 0;
+  }
+
   async function observe(pod: Pod, signal: AbortSignal): Promise<ObservedPod> {
     const record = recordOf(pod);
     if (record.stale) await refresh(pod, record, signal);
@@ -163,11 +179,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     sync: (pod, inputs) => carryOut(pod, planRun(situationOf(pod, inputs))),
     stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
     hasFinished: (pod) => hasRunItsCourse({ ...recordOf(pod), pod }),
-    isResizing: (pod) =>
-      allContainers(pod).some((container) => {
-        const instance = latestInstance(recordOf(pod).observed, container.name);
-        return instance?.state === "running" && policy.staleResources(pod, container, instance).length > 0;
-      }),
+    isResizing,
     async remove(pod, signal) {
       recordOf(pod).stale = true;
       await removePod(context, pod, await observe(pod, signal), signal);

@@ -42,15 +42,20 @@ function limitsInForce(limits: Quantities, actual: ObservedResources): Quantitie
   return inForce;
 }
 
-/** What a container was allocated, and what is in force. They differ while a resize is under way. */
+/**
+ * What a container was allocated, and what is in force. They differ while a resize is under way: then `shown`, the
+ * resources in this instance's last status, stand for what the runtime cannot tell, such as the memory request.
+ */
 export function containerResources(
   { resources }: Container,
   instance: ObservedContainer,
+  shown?: ContainerStatus["resources"],
 ): Pick<ContainerStatus, "allocatedResources" | "resources"> {
-  const [requests, limits] = [canonical(resources?.requests), canonical(resources?.limits)];
+  const believed = shown ?? resources;
+  const [requests, limits] = [canonical(believed?.requests), canonical(believed?.limits)];
   const actual = instance.state === "running" ? instance.resources : undefined;
   return {
-    allocatedResources: requests,
+    allocatedResources: canonical(resources?.requests),
     resources: {
       requests: requests && actual ? requestsInForce(requests, actual) : requests,
       limits: limits && actual ? limitsInForce(limits, actual) : limits,

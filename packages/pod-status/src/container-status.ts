@@ -70,12 +70,13 @@ function lastStateOf(
 }
 
 function ofInstance(
-  pod: Pod,
+  { pod, resize }: PodReport,
   container: Container,
   [instance, older]: readonly [ObservedContainer, ObservedContainer | undefined],
   previous: ContainerStatus | undefined,
 ): ContainerStatus {
   const { user } = instance;
+  const mayLag = resize?.inProgress && instance.state === "running" && previous?.containerID === instance.uri;
   return {
     name: container.name,
     state: stateOf(pod, instance, previous),
@@ -85,7 +86,7 @@ function ofInstance(
     image: instance.image || (container.image ?? ""),
     imageID: instance.imageRef,
     containerID: instance.uri,
-    ...containerResources(container, instance),
+    ...containerResources(container, instance, mayLag ? previous.resources : undefined),
     user: user && { linux: { uid: user.uid, gid: user.gid, supplementalGroups: [...user.supplementalGroups] } },
   };
 }
@@ -151,7 +152,7 @@ export function containerStatus(report: PodReport, container: Container, shown?:
   const previous = shown && withoutWait(shown);
   const [instance, older] = report.observed.containers.filter(({ name }) => name === container.name);
   const found = instance
-    ? ofInstance(report.pod, container, [instance, older], previous)
+    ? ofInstance(report, container, [instance, older], previous)
     : ofAbsent(report, container, previous);
   const status = withWait(found, report);
   return { ...status, ...readiness(report, container, status, instance), volumeMounts: mountsOf(container, instance) };

@@ -1,9 +1,8 @@
-import type { ResizeOutcome } from "@kubelet-ts/admission";
 import { messageOf } from "@kubelet-ts/base";
 import { podReference, type Pod, type Progress, type Verdict, type Wait } from "@kubelet-ts/kube-model";
-import type { ResizeReport } from "@kubelet-ts/pod-status";
 import { checkDeadline } from "./deadline.ts";
 import type { Parts } from "./parts.ts";
+import { describeResize, resizeReport, showsResizeInProgress } from "./resize.ts";
 
 const CGROUP_RETRY_MS = 5000;
 
@@ -19,24 +18,30 @@ function networkHold({ runtimeState }: Parts, pod: Pod): Wait[] {
   return [{ reason: "NetworkNotReady", message: `network is not ready: ${networkMessage}` }];
 }
 
-async function cgroupHold({ cgroups, clock }: Parts, pod: Pod, resizing: boolean): Promise<Wait[]> {
+/** Limits that cannot be raised hold containers back. Limits that cannot be lowered only keep a resize from ending. */
+async function fitCgroup(
+  { cgroups, clock }: Parts,
+  pod: Pod,
+  resizing: boolean,
+): Promise<Record<"holds" | "lags", Wait[]>> {
+  const retrying = (reason: string, message: string): Wait[] => [
+    { reason, message, retryAtMs: clock.monotonicMs() + CGROUP_RETRY_MS },
+  ];
   try {
     // The pod's limits must never be below its containers', so they shrink only once those have.
     await cgroups.ensure(pod, resizing ? "grow" : undefined);
-    return [];
+    return { holds: [], lags: [] };
   } catch (error) {
+    const isRoomy =
+      !resizing &&
+      (await cgroups.ensure(pod, "grow").then(
+        () => true,
+        () => false,
+      ));
+    if (isRoomy) return { holds: [], lags: retrying("ResizeError", messageOf(error)) };
     const message = `unable to ensure pod container exists: ${messageOf(error)}`;
-    return [{ reason: "FailedCreatePodContainer", message, retryAtMs: clock.monotonicMs() + CGROUP_RETRY_MS }];
+    return { holds: retrying("FailedCreatePodContainer", message), lags: [] };
   }
-}
-
-function resizeReport(desired: Pod, grant: ResizeOutcome, resizing: boolean, waits: readonly Wait[]): ResizeReport {
-  const reason = grant.kind === "deferred" ? "Deferred" : "Infeasible";
-  const { generation } = desired.metadata;
-  return {
-    pending: grant.kind === "accepted" ? undefined : { reason, message: grant.message, generation },
-    inProgress: resizing ? { error: waits.find((wait) => wait.reason === "ResizeError")?.message } : undefined,
-  };
 }
 
 /** One pass over a running pod: observe, let each owner act, and report. */
@@ -61,16 +66,17 @@ export async function runStep(
   const resizing = podRuntime.isResizing(pod);
   objects?.track(pod);
   const mounting = waitsOf(volumes.setUp(pod));
-  const holds = {
-    containers: [...mounting, ...(await cgroupHold(parts, pod, resizing))],
-    sandbox: networkHold(parts, pod),
-  };
+  const cgroup = await fitCgroup(parts, pod, resizing);
+  const holds = { containers: [...mounting, ...cgroup.holds], sandbox: networkHold(parts, pod) };
 
   const mirror = sources.mirrorOf(uid);
   const probes = prober.track(pod, observed, (mirror ?? pod).status);
-  const waits = waitsOf(podRuntime.sync(pod, { probes, holds }));
+  const waits = [...waitsOf(podRuntime.sync(pod, { probes, holds })), ...cgroup.lags];
   logs.track(uid, observed);
-  const resize = resizeReport(desired, grant, resizing, waits);
+  const resize = resizeReport(desired, grant, resizing || cgroup.lags.length > 0, waits);
+  if (!resize.inProgress && showsResizeInProgress(status.get(uid) ?? pod.status)) {
+    events.record(podReference(pod), "Normal", "ResizeCompleted", describeResize(pod));
+  }
   status.report({ pod, mirror, observed, waits, probes, resize, stage: "running" });
 
   for (const { reason, message } of waits) {

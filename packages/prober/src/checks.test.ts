@@ -133,7 +133,7 @@ test("a hook takes any status, and leaves its credentials behind when it falls b
   const call = () => httpGet({ ...action, httpHeaders: [...action.httpHeaders] }, container, host, signal);
   await expect(call()).rejects.toThrow("connection refused");
   await serve(80, async () => ({ status: 500 }));
-  expect(await call()).toEqual({ status: 500, fellBackToHttp: true });
+  expect(await call()).toMatchObject({ status: 500, fellBackToHttp: true });
   expect(requests[0]?.headers["user-agent"]).toBe("kube-lifecycle/1.34");
   expect(requests[0]?.headers.authorization).toBeUndefined();
 });

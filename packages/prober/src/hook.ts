@@ -1,12 +1,14 @@
 import { codeOf } from "@kubelet-ts/base";
 import type { Network } from "@kubelet-ts/host";
 import type { Container, HttpGetAction } from "@kubelet-ts/kube-model";
-import { resolveAddress } from "./address.ts";
+import { formatAddress, resolveAddress } from "./address.ts";
 import { httpGet, NOT_TLS } from "./http-get.ts";
 import { requestFor, withoutHeaders, type GetRequest } from "./http-request.ts";
 import { KUBERNETES_RELEASE } from "./outcome.ts";
 
 export interface HookReply {
+  /** The host and port that were called first. */
+  readonly address: string;
   /** A hook has done its job whatever this is. */
   readonly status: number;
   /** The hook asked for HTTPS and its server speaks none, so it was sent in the clear, without `Authorization`. */
@@ -20,13 +22,14 @@ export async function callHttpHook(
   podIp: string,
   signal: AbortSignal,
 ): Promise<HookReply> {
-  const first = requestFor(action, resolveAddress(action, container, podIp), `kube-lifecycle/${KUBERNETES_RELEASE}`);
+  const address = resolveAddress(action, container, podIp);
+  const first = requestFor(action, address, `kube-lifecycle/${KUBERNETES_RELEASE}`);
   const send = async (request: GetRequest): Promise<HookReply> => {
     const status = await httpGet(network, request, signal, async (reply) => {
       await reply.readBody().catch(() => {});
       return reply.status;
     }).finally(() => signal.throwIfAborted());
-    return { status, fellBackToHttp: request !== first };
+    return { address: formatAddress(address), status, fellBackToHttp: request !== first };
   };
   try {
     return await send(first);

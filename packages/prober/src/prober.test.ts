@@ -252,5 +252,5 @@ test("with no options it probes over the real network", async () => {
   await new Promise(prober.onResult);
   expect(verdict()?.ready).toBe(true);
   const hook = await prober.httpGet({ port: await listen(), scheme: "HTTPS" }, container, host, life.signal);
-  expect(hook).toEqual({ status: 200, fellBackToHttp: true });
+  expect(hook).toEqual({ address: expect.stringMatching(/^[\d.]+:\d+$/), status: 200, fellBackToHttp: true });
 });

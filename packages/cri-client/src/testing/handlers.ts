@@ -135,6 +135,11 @@ export function createRuntimeHandlers(options: RuntimeHandlerOptions): Handlers<
       };
       status.resources = create(ContainerResourcesSchema, { linux: merged });
     },
+    containerStats({ containerId }) {
+      const { id, metadata } = running(containerId).status;
+      // Every process uses one mebibyte.
+      return { stats: { attributes: { id, metadata }, memory: { usageBytes: { value: 2n ** 20n } } } };
+    },
     reopenContainerLog: ({ containerId }) => void running(containerId),
 
     async execSync({ containerId, cmd, timeout }, signal) {

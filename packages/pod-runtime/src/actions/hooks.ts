@@ -16,8 +16,8 @@ export async function runHandler(
     const { exitCode } = await runtime.execSync({ containerId, cmd: handler.exec.command }, { signal });
     if (exitCode !== 0) throw new KubeletError("HOOK_FAILED", `the hook's command exited with ${exitCode}`);
   } else if (handler.httpGet) {
-    const { fellBackToHttp } = await httpGet(handler.httpGet, container, podIpsOf(job)[0] ?? "", signal);
-    const message = "request to HTTPS lifecycle hook got HTTP response, retry with HTTP succeeded";
+    const { address, fellBackToHttp } = await httpGet(handler.httpGet, container, podIpsOf(job)[0] ?? "", signal);
+    const message = `request to HTTPS lifecycle hook ${address} got HTTP response, retry with HTTP succeeded`;
     if (fellBackToHttp) announce(job, undefined, "Warning", "LifecycleHTTPFallback", message);
   } else if (handler.sleep) {
     await sleep(clock, handler.sleep.seconds * 1000, signal);

@@ -5,6 +5,7 @@ import { unlessAbsent } from "../absent.ts";
 import type { CreateAction } from "../plan/plan.ts";
 import { prepareContainerConfig } from "../requests/container.ts";
 import { sandboxRequestOf } from "../requests/sandbox.ts";
+import { sizeOf } from "../resizing.ts";
 import { runHandler, runHook } from "./hooks.ts";
 import { ensureImages } from "./images.ts";
 import { announce, bringUp, podIpsOf, type Job } from "./job.ts";
@@ -41,7 +42,8 @@ export async function createContainer(job: Job, action: CreateAction): Promise<W
 
     reason = "CreateContainerError";
     const request = { podSandboxId: action.sandbox.id, config, sandboxConfig: sandbox.config };
-    await bringUp(job, (options) => context.runtime.createContainer(request, options));
+    const { containerId } = await bringUp(job, (options) => context.runtime.createContainer(request, options));
+    record.notes.sizes.set(containerId, sizeOf(pod, container));
   } catch (error) {
     return failure(job, container, reason, error);
   }

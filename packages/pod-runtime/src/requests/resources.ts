@@ -12,7 +12,6 @@ import {
   qosClass,
   wholeUnits,
   type Container,
-  type ObservedContainer,
   type Pod,
   type ResourceList,
 } from "@kubelet-ts/kube-model";
@@ -43,7 +42,7 @@ function limitsOf(requests: ResourceList = {}, limits: ResourceList = {}, settin
 }
 
 /** A container without a limit of its own gets its pod's. */
-function effectiveLimits(pod: Pod, container: Container): ResourceList {
+export function effectiveLimits(pod: Pod, container: Container): ResourceList {
   const own = Object.entries(container.resources?.limits ?? {}).filter(([, amount]) => milliUnits(amount) > 0n);
   return { ...pod.spec.resources?.limits, ...Object.fromEntries(own) };
 }
@@ -123,19 +122,4 @@ export function sandboxResources(
     resources: sized(podRequests(bare), podLimits(bare)),
     overhead: overhead ? sized(overhead, overhead) : create(LinuxContainerResourcesSchema),
   };
-}
-
-/** Compares the spec with what the runtime says is in force. A limit cannot be lifted in place, so none is no change. */
-export function staleResources(
-  pod: Pod,
-  container: Container,
-  { resources: actual }: ObservedContainer,
-  settings: CpuSettings,
-): ("cpu" | "memory")[] {
-  if (!actual) return [];
-  const wanted = containerLimits(pod, container, settings);
-  const differs = (want: bigint, have: bigint): boolean => want > 0n && want !== have;
-  const cpu = differs(wanted.cpuShares, actual.cpuShares) || differs(wanted.cpuQuota, actual.cpuQuotaMicros);
-  const memory = differs(wanted.memoryLimitInBytes, actual.memoryLimitBytes);
-  return [...(cpu ? ["cpu" as const] : []), ...(memory ? ["memory" as const] : [])];
 }
