@@ -72,6 +72,15 @@ test("resources that a plugin of the runtime has altered are left alone, also by
   expect([node.main()?.restartCount, node.progress()]).toEqual([0, undefined]);
 });
 
+test("a resize ends a crashing container's back-off", async () => {
+  const node = await setUp({ command: ["sh", "-c", "exit 1"] });
+  await node.clock.advance(200_000);
+  const restarts = node.main()?.restartCount ?? 0;
+  node.resize(sized("1Ki", "128Mi"));
+  await node.clock.advance(3000);
+  expect(node.main()?.restartCount).toBe(restarts + 1);
+});
+
 test("a memory limit below what is in use never reaches the runtime, and the status keeps the size in force", async () => {
   const node = await setUp();
   node.resize(sized("2Ki", "512Ki"));

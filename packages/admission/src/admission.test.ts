@@ -88,7 +88,8 @@ describe("room", () => {
     await admit(asking("old", { cpu: "2" }));
     admission.leaving("uid-old");
     expect(await admit(asking("new", { cpu: "2" }))).toBe("waiting");
-    expect(events.all).toEqual([]);
+    expect(await admit(asking("new", { cpu: "2" }))).toBe("waiting");
+    expect(events.all).toMatchObject([{ type: "Normal", reason: "WaitingForResources", about: { name: "new" } }]);
     admission.release("uid-old");
     expect(woken).toEqual(["uid-new"]);
     expect(await admit(asking("late", { cpu: "1" }))).toBe("OutOfcpu");
@@ -262,6 +263,17 @@ describe("resize", () => {
     admission.resize(asking("b", { cpu: "500m" }));
     expect(woken).toEqual(["uid-a"]);
     expect(admission.resize(grown)).toEqual({ kind: "accepted", pod: grown });
+  });
+
+  test("room is offered to the deferred pod of the highest priority first", () => {
+    const { admission, woken } = setUp();
+    admission.adopt(asking("large", { cpu: "1500m" }));
+    for (const priority of [1, 2]) {
+      admission.adopt(asking(`p${priority}`, { cpu: "100m" }, { priority }));
+      admission.resize(asking(`p${priority}`, { cpu: "1500m" }, { priority }));
+    }
+    admission.release("uid-large");
+    expect(woken).toEqual(["uid-p2", "uid-p1"]);
   });
 
   test("one beyond the node is infeasible, and shrinking is always possible", () => {

@@ -25,7 +25,7 @@ import { APP_ARMOR_MISSING, hasAppArmor, needsAppArmor } from "./app-armor.ts";
 import { checkPlacement } from "./placement.ts";
 import { checkOperatingSystem, checkRuntimeFeatures } from "./platform.ts";
 import { PREEMPTED } from "./preemption.ts";
-import { asLastGranted, checkResize, withResourcesOf } from "./resize.ts";
+import { asLastGranted, byResizePrecedence, checkResize, withResourcesOf } from "./resize.ts";
 import { demandOf } from "./resources.ts";
 import { findRoom } from "./room.ts";
 import { createSysctlCheck } from "./sysctls.ts";
@@ -105,8 +105,9 @@ export function createAdmission({
   const holdsReservation = (uid: PodUid): boolean => (claims.get(uid)?.state ?? "queued") !== "queued";
 
   function reconsider(): void {
-    const queued = podsIn(["queued"]).map((pod) => pod.metadata.uid);
-    for (const uid of [...queued, ...refusedResizes]) retries.notify(uid);
+    const refused = [...refusedResizes].flatMap((uid) => claims.get(uid)?.pod ?? []);
+    for (const pod of [...podsIn(["queued"]), ...refused.toSorted(byResizePrecedence)])
+      retries.notify(pod.metadata.uid);
   }
 
   function release(uid: PodUid): void {
@@ -165,10 +166,13 @@ export function createAdmission({
         claims.set(uid, { pod, state: "staying" });
         return { kind: "admitted" };
       case "soon": {
+        const message = `waiting for pods that are being torn down: ${room.obstacle.message}`;
+        const wait = { reason: "WaitingForResources", message };
+        if (!claims.has(uid) && room.victims.length === 0)
+          events.record(podReference(pod), "Normal", wait.reason, message);
         claims.set(uid, { pod, state: "queued" });
         for (const victim of room.victims) preempt(victim, pod);
-        const message = `waiting for pods that are being torn down: ${room.obstacle.message}`;
-        return { kind: "waiting", wait: { reason: "WaitingForResources", message } };
+        return { kind: "waiting", wait };
       }
     }
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Container, Pod, ResourceList } from "@kubelet-ts/kube-model";
+import { qosClass, type Container, type Pod, type ResourceList } from "@kubelet-ts/kube-model";
 import { demandOf, findShortages, shortageVerdict } from "./resources.ts";
 
 type Resources = Container["resources"];
@@ -55,4 +55,10 @@ export function checkResize(
     return { kind: "infeasible", message };
   }
   return shortages[0] && { kind: "deferred", message: shortageVerdict(shortages[0]).message };
+}
+
+/** Who is first offered room that has become free: by priority, and then Guaranteed pods before the rest. */
+export function byResizePrecedence(a: Pod, b: Pod): number {
+  const guaranteed = (pod: Pod): number => Number(qosClass(pod) === "Guaranteed");
+  return (b.spec.priority ?? 0) - (a.spec.priority ?? 0) || guaranteed(b) - guaranteed(a);
 }

@@ -13,7 +13,7 @@ export interface CrashBackOff {
   /** The dead instance whose restart set this. */
   readonly afterId: string;
   /** A changed container starts with a clean record. */
-  readonly hash: string;
+  readonly definition: string;
   readonly delayMs: number;
   readonly setAtMs: number;
 }

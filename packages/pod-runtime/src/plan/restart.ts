@@ -13,6 +13,7 @@ import {
   type Pod,
   type Wait,
 } from "@kubelet-ts/kube-model";
+import { sizeOf } from "../resizing.ts";
 import type { CrashBackOff, Situation } from "./plan.ts";
 
 /** A container that has not been restarted for this long has a clean record again. */
@@ -58,12 +59,19 @@ export type RestartTiming =
   | { readonly kind: "now"; readonly backOff: CrashBackOff }
   | { readonly kind: "later"; readonly wait: Wait };
 
+/** All that can change in a container's spec. More memory may be just what ends its crashes. */
+function definitionOf(pod: Pod, container: Container): string {
+  const { cpu, memory } = sizeOf(pod, container);
+  return [containerHash(container), cpu.request, cpu.limit, memory.request, memory.limit].join();
+}
+
 /** The first restart is free. Each later one waits twice as long as the last, counted from the exit. */
 export function restartTiming(situation: Situation, container: Container, ended: ObservedContainer): RestartTiming {
   const { pod, notes, policy, nowMs, monotonicMs } = situation;
-  const hash = containerHash(container);
+  const definition = definitionOf(pod, container);
   const noted = notes.crashBackOffs.get(container.name);
-  const last = noted?.hash === hash && ended.finishedAtMs - noted.setAtMs <= FORGIVEN_AFTER_MS ? noted : undefined;
+  const counts = noted?.definition === definition && ended.finishedAtMs - noted.setAtMs <= FORGIVEN_AFTER_MS;
+  const last = counts ? noted : undefined;
   if (last?.afterId === ended.id) return { kind: "now", backOff: last };
 
   const leftMs = last ? Math.min(ended.finishedAtMs - nowMs, 0) + last.delayMs : 0;
@@ -74,5 +82,5 @@ export function restartTiming(situation: Situation, container: Container, ended:
     return { kind: "later", wait: { reason: "CrashLoopBackOff", message, container: name, retryAtMs } };
   }
   const delayMs = Math.min(last ? last.delayMs * 2 : policy.firstCrashBackOffMs, policy.maxCrashBackOffMs);
-  return { kind: "now", backOff: { afterId: ended.id, hash, delayMs, setAtMs: nowMs } };
+  return { kind: "now", backOff: { afterId: ended.id, definition, delayMs, setAtMs: nowMs } };
 }
