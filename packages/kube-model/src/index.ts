@@ -1,3 +1,4 @@
+export { podIpsAmong } from "./addresses.ts";
 export type * from "./api.ts";
 export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
 export { containerHash, CRI_ANNOTATIONS, CRI_LABELS } from "./cri-labels.ts";

@@ -1,13 +1,7 @@
-import { isIPv6 } from "node:net";
-import type { PodStatus } from "@kubelet-ts/kube-model";
+import { podIpsAmong, type PodStatus } from "@kubelet-ts/kube-model";
 import type { PodReport } from "./report.ts";
 
 type Addresses = Pick<PodStatus, "hostIP" | "hostIPs" | "podIP" | "podIPs">;
-
-/** The API takes one address of each family, and the node's own first family leads. */
-function oneOfEachFamily(ips: readonly string[], ipv6First: boolean): string[] {
-  return [ipv6First, !ipv6First].flatMap((ipv6) => ips.find((ip) => isIPv6(ip) === ipv6) ?? []);
-}
 
 function listOr(ips: readonly string[], otherwise: { ip: string }[] | undefined): { ip: string }[] | undefined {
   return ips.length > 0 ? ips.map((ip) => ({ ip })) : otherwise;
@@ -16,7 +10,7 @@ function listOr(ips: readonly string[], otherwise: { ip: string }[] | undefined)
 /** An address that is no longer known stays in the status, as a finished pod's does. */
 export function podAddresses({ pod, observed }: PodReport, previous: PodStatus, nodeIps: readonly string[]): Addresses {
   const hostIPs = listOr(nodeIps, previous.hostIPs);
-  const sandboxIps = oneOfEachFamily(observed.sandboxes[0]?.ips ?? [], isIPv6(hostIPs?.[0]?.ip ?? ""));
+  const sandboxIps = podIpsAmong(observed.sandboxes[0]?.ips ?? [], hostIPs?.[0]?.ip);
   const podIPs = pod.spec.hostNetwork ? hostIPs : listOr(sandboxIps, previous.podIPs);
   return { hostIP: hostIPs?.[0]?.ip, hostIPs, podIP: podIPs?.[0]?.ip, podIPs };
 }

@@ -1,5 +1,5 @@
 import { createScope, onAbort, type Cancel } from "@kubelet-ts/base";
-import { podReference, type Pod } from "@kubelet-ts/kube-model";
+import { podIpsAmong, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import type { PodRecord } from "../pod-record.ts";
 
@@ -51,7 +51,5 @@ export function bringUp<T>(job: Job, call: (options: { signal: AbortSignal }) =>
 /** The addresses at which the pod is reached, with the node's own family first. */
 export function podIpsOf({ context, pod, record }: Job): readonly string[] {
   const nodeIps = context.node.ips();
-  if (pod.spec.hostNetwork) return nodeIps;
-  const isForeign = (ip: string): number => Number(ip.includes(":") !== (nodeIps[0] ?? "").includes(":"));
-  return (record.observed.sandboxes[0]?.ips ?? []).toSorted((a, b) => isForeign(a) - isForeign(b));
+  return pod.spec.hostNetwork ? nodeIps : podIpsAmong(record.observed.sandboxes[0]?.ips ?? [], nodeIps[0]);
 }
