@@ -45,7 +45,8 @@ export async function createContainer(job: Job, action: CreateAction): Promise<W
     const { containerId } = await bringUp(job, (options) => context.runtime.createContainer(request, options));
     record.notes.sizes.set(containerId, sizeOf(pod, container));
   } catch (error) {
-    return failure(job, container, reason, error);
+    // The Go kubelet meets such a variable only as it sends the request.
+    return failure(job, container, codeOf(error) === "NOT_TEXT" ? "CreateContainerError" : reason, error);
   }
   announce(job, container.name, "Normal", "Created", `Created container: ${container.name}`);
 }

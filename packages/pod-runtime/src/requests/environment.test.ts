@@ -23,7 +23,10 @@ async function variables(fields: Partial<Container>, services: KubeService[] = [
         name === "away"
           ? { kind: "unknown", message: "no answer" }
           : found(name === "map" ? { data: JSON.parse('{"A": "$(B)", "__proto__": "legal"}') } : undefined),
-      secret: async (name) => found(name === "secret" ? { data: { key: "c2VjcmV0" } } : undefined),
+      secret: async (name) =>
+        found(
+          name === "secret" ? { data: { key: "c2VjcmV0" } } : name === "binary" ? { data: { key: "/w==" } } : undefined,
+        ),
     },
     makeContainer("main", fields),
   );
@@ -83,4 +86,12 @@ test("a pod is told of its namespace's Services, and always of the API server", 
   expect((await variables({}, services, false)).map((entry) => entry.split("_")[0])).toEqual(
     Array(8).fill("KUBERNETES"),
   );
+});
+
+test("bytes that are not text are refused by the variable's name, unless nothing is left of them", async () => {
+  const envFrom = [{ secretRef: { name: "binary" } }];
+  const replaced = { name: "key", value: "\u{10000}" };
+  await expect(variables({ envFrom })).rejects.toThrow("the variable key would hold invalid UTF-8");
+  await expect(variables({ envFrom, env: [{ name: "B", value: "$(key)" }, replaced] })).rejects.toThrow("variable B");
+  expect(await variables({ envFrom, env: [replaced] })).toEqual(["key=\u{10000}"]);
 });

@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+import { KubeletError } from "@kubelet-ts/base";
 import {
   expandReferences,
   findContainer,
@@ -27,6 +29,20 @@ export interface EnvironmentSources {
 type Kind = "ConfigMap" | "Secret";
 type ValueSource = NonNullable<NonNullable<Container["env"]>[number]["valueFrom"]>;
 
+/** Half of a surrogate pair, which no text holds. It follows such bytes through overrides and `$(VAR)` references. */
+const NOT_TEXT = "\uD800";
+
+function decodeSecret(base64: string): string {
+  const bytes = Buffer.from(base64, "base64");
+  return isUtf8(bytes) ? bytes.toString() : NOT_TEXT;
+}
+
+/** The CRI carries a variable as UTF-8, and a key with some bytes replaced would be worse than none. */
+function checkIsText(name: string, value: string): void {
+  if (!/\p{Surrogate}/u.test(value)) return;
+  throw new KubeletError("NOT_TEXT", `the variable ${name} would hold invalid UTF-8; mount its Secret as a volume`);
+}
+
 /** Undefined for an optional object that does not exist. */
 async function dataOf(
   sources: EnvironmentSources,
@@ -39,7 +55,7 @@ async function dataOf(
     if (optional) return undefined;
     throw configError(`${kind.toLowerCase()} ${JSON.stringify(name)} not found`);
   }
-  const decode = (value: string): string => (kind === "Secret" ? Buffer.from(value, "base64").toString() : value);
+  const decode = (value: string): string => (kind === "Secret" ? decodeSecret(value) : value);
   return new Map(Object.entries(lookup.object.data ?? {}).map(([key, value]) => [key, decode(value)]));
 }
 
@@ -105,5 +121,6 @@ export async function environmentOf(sources: EnvironmentSources, container: Cont
     if (resolved !== undefined) variables.set(name, resolved);
   }
   for (const [name, value] of links) if (!variables.has(name)) variables.set(name, value);
+  for (const [name, value] of variables) checkIsText(name, value);
   return variables;
 }
