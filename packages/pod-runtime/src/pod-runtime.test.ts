@@ -35,6 +35,7 @@ function setUp(initial: Pod, overrides: Partial<PodRuntimeOptions> = {}) {
       images: { ensure: async (_, { image = "" }) => ({ kind: "ready", imageRef: image, username: "" }) },
       volumes: {
         mountSource: async (_, __, { name }) => ({ hostPath: `/v/${name}`, readOnly: false, selinuxRelabel: false }),
+        groupsOf: () => [],
       },
       node: {
         name: "node",
@@ -116,6 +117,13 @@ describe("starting", () => {
     await clock.advance(500);
     expect(timeline).toEqual(["0s start main"]);
     expect(waits()).toMatchObject([{ container: "broken", reason: "CreateContainerConfigError" }]);
+  });
+
+  test("a pod with a resource claim never runs without its devices", async () => {
+    const { clock, cri, waits } = setUp(makePod("p", { resourceClaims: [{ name: "gpu", resourceClaimName: "gpu" }] }));
+    await clock.advance(500);
+    expect(cri.sandboxes()).toEqual([]);
+    expect(waits()[0]?.message).toContain("spec.resourceClaims");
   });
 
   test.each(["runPodSandbox", "createContainer", "startContainer"] as const)(

@@ -103,7 +103,7 @@ const searchDomain = textWhere(
   (name) => name === "." || isDnsSubdomain(name.replace(/\.$/, "").replaceAll("_", "a")),
 );
 
-const spec = object({
+export const specShape = object({
   containers: required(listOf(container)),
   initContainers: listOf(initContainer),
   ephemeralContainers: forbidden("cannot be part of a manifest"),
@@ -160,6 +160,6 @@ export const podShape = object({
   apiVersion: required(oneOf("v1")),
   kind: required(oneOf("Pod")),
   metadata: required(metadata),
-  spec: required(spec),
+  spec: required(specShape),
   status: dropped,
 });

@@ -1,6 +1,7 @@
 import { sourceOf, type PodUid, type ProbeVerdicts, type Progress, type Wait } from "@kubelet-ts/kube-model";
 import type { PodReport } from "@kubelet-ts/pod-status";
 import type { PodSteps, PodWork } from "@kubelet-ts/pod-workers";
+import { announceIgnoredFields } from "./ignored-fields.ts";
 import type { Parts } from "./parts.ts";
 import { runStep } from "./run-step.ts";
 import type { VerdictStore } from "./verdict-store.ts";
@@ -42,6 +43,7 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       const outcome = await admission.admit(pod, signal);
       if (outcome.kind === "waiting") return waitFor(outcome.wait);
       if (outcome.kind === "rejected") return { kind: "done", value: outcome.verdict };
+      announceIgnoredFields(pod, parts.events);
       if (observed.sandboxes.length === 0) images.prefetch(pod, signal);
       return DONE;
     },
