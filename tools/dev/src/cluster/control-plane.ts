@@ -42,6 +42,9 @@ const apiServerFlags = flags({
   "enable-admission-plugins": "NodeRestriction",
   "enable-bootstrap-token-auth": true,
   "etcd-servers": "http://127.0.0.1:2379",
+  // Lets pods carry fields that a kubelet has off by default, as they can under a newer API server.
+  "feature-gates":
+    "ContainerRestartRules=true,ContainerStopSignals=true,EnvFiles=true,HostnameOverride=true,ImageVolume=true",
   "kubelet-client-certificate": `${pki}/apiserver-kubelet-client.crt`,
   "kubelet-client-key": `${pki}/apiserver-kubelet-client.key`,
   "kubelet-preferred-address-types": "InternalIP",

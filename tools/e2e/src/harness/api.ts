@@ -79,3 +79,8 @@ export async function follow<T extends KubernetesObject>(
     },
   };
 }
+
+/** What the runtime's default handler can do, as the Node tells it. Older versions of containerd can do neither. */
+export async function runtimeCan(feature: "userNamespaces" | "recursiveReadOnlyMounts"): Promise<boolean> {
+  return (await readNode()).status?.runtimeHandlers?.find(({ name }) => !name)?.features?.[feature] ?? false;
+}
