@@ -403,6 +403,15 @@ importers:
         specifier: ^2.4.0
         version: 2.4.0
 
+  packages/eviction:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
   packages/host:
     dependencies:
       '@bufbuild/protobuf':
@@ -420,6 +429,21 @@ importers:
       koffi:
         specifier: ~3.3.0
         version: 3.3.6
+
+  packages/image-gc:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
 
   packages/image-puller:
     dependencies:

@@ -1,0 +1,55 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { assess, NO_HISTORY } from "./assess.ts";
+import { nodeReadings } from "./signals.ts";
+import { parseThresholds } from "./thresholds.ts";
+
+test.each([
+  [{ evictionHard: { "memory.free": "1Mi" } }, "evictionHard: memory.free is not an eviction signal"],
+  [{ evictionHard: { "memory.available": "101%" } }, 'evictionHard: memory.available is "101%"'],
+  [{ evictionHard: { "memory.available": "-1" } }, 'evictionHard: memory.available is "-1"'],
+  [{ evictionSoft: { "pid.available": "10" } }, "evictionSoftGracePeriod: pid.available needs a duration"],
+])("%j is refused by name", (settings, message) => {
+  expect(() => parseThresholds(settings)).toThrow(message);
+});
+
+test("the hard memory threshold also guards what is allocatable, and 0% is off", () => {
+  const thresholds = parseThresholds({
+    evictionHard: { "memory.available": "1Ki", "pid.available": "0%" },
+    enforceAllocatable: true,
+  });
+  expect(thresholds.map(({ signal }) => signal)).toEqual(["memory.available", "allocatableMemory.available"]);
+});
+
+test("a filesystem that reports no inodes is not out of them", () => {
+  const readings = nodeReadings(
+    { nodeFs: { atMs: 0, capacityBytes: 9, availableBytes: 9, inodes: 0, inodesFree: 0 } },
+    0,
+  );
+  expect([...readings.keys()]).toEqual(["nodefs.available"]);
+});
+
+test("a soft threshold is due only after being met at every look of its grace period, and never without its condition", () => {
+  const thresholds = parseThresholds({
+    evictionSoft: { "pid.available": "50" },
+    evictionSoftGracePeriod: { "pid.available": "3s" },
+  });
+  const policy = { thresholds, transitionPeriodMs: 0, maxPodGraceSeconds: 0, storageLimits: false };
+  fc.assert(
+    fc.property(fc.array(fc.nat(60), { minLength: 20 }), (availables) => {
+      let history = NO_HISTORY;
+      for (const [second, available] of availables.entries()) {
+        const assessment = assess(
+          policy,
+          new Map([["pid.available", { available, capacity: 100 }]]),
+          history,
+          second * 1000,
+        );
+        history = assessment.history;
+        const metThroughout = second >= 3 && availables.slice(second - 3, second + 1).every((value) => value < 50);
+        expect(assessment.shortages.length).toBe(Number(metThroughout));
+        expect(assessment.pressure.length).toBe(Number(available < 50));
+      }
+    }),
+  );
+});

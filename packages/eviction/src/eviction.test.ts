@@ -1,0 +1,160 @@
+import { sleep } from "@kubelet-ts/base";
+import { createVirtualClock, start } from "@kubelet-ts/base/testing";
+import type { Pod, PodSpec, Verdict } from "@kubelet-ts/kube-model";
+import { createRecordedEvents, makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { createEviction, parseThresholds, type ThresholdSettings } from "./index.ts";
+
+const MIB = 2 ** 20;
+const asking = (memory: string): Partial<PodSpec> => ({
+  containers: [makeContainer("main", { resources: { requests: { memory } } })],
+});
+
+/** A node with 1,000 MiB each of memory and disk, all of it used by pods and images. */
+function setUp(settings: ThresholdSettings, releaseMs = 2000) {
+  const clock = createVirtualClock();
+  const events = createRecordedEvents();
+  const node = { imagesMib: 0, sampleAgeMs: 0 };
+  const tenants = new Map<string, { pod: Pod; memoryMib: number; diskMib: number; evicted?: boolean }>();
+  const evictions: { name: string; atMs: number; verdict: Verdict }[] = [];
+  const total = (what: "memoryMib" | "diskMib") => [...tenants.values()].reduce((sum, tenant) => sum + tenant[what], 0);
+  const left = (usedMib: number) => ({ capacityBytes: 1000 * MIB, availableBytes: (1000 - usedMib) * MIB });
+  const atMs = () => clock.nowMs() - node.sampleAgeMs;
+  const eviction = createEviction({
+    nodeName: "node",
+    policy: () => ({
+      thresholds: parseThresholds(settings),
+      transitionPeriodMs: 60_000,
+      maxPodGraceSeconds: 20,
+      storageLimits: true,
+    }),
+    stats: {
+      sampleMemory: async () => ({ atMs: atMs(), node: left(total("memoryMib")) }),
+      sampleNode: async () => ({ nodeFs: { atMs: atMs(), ...left(total("diskMib") + node.imagesMib) } }),
+      samplePods: async () =>
+        [...tenants.values()].map(({ pod, memoryMib, diskMib }) => {
+          const used = { atMs: atMs(), usedBytes: diskMib * MIB };
+          const storage = { containers: new Map(), volumes: [{ ...used, name: "scratch" }], ephemeral: used };
+          return { pod, workingSetBytes: memoryMib * MIB, storage };
+        }),
+    },
+    pods: {
+      active: () => [...tenants.values()].filter(({ evicted }) => !evicted).map(({ pod }) => pod),
+      async evict(uid, verdict) {
+        tenants.get(uid)!.evicted = true;
+        evictions.push({ name: uid.replace("uid-", ""), atMs: clock.monotonicMs(), verdict });
+      },
+      released: (uid, signal) => sleep(clock, releaseMs, signal).then(() => void tenants.delete(uid)),
+    },
+    reclaimDisk: async () => (node.imagesMib = 0),
+    events,
+    clock,
+  });
+  onTestFinished(start(eviction).stop);
+  const add = (name: string, use: { memoryMib?: number; diskMib?: number }, spec: Partial<PodSpec> = {}) =>
+    tenants.set(`uid-${name}`, { pod: makePod(name, spec), memoryMib: 0, diskMib: 0, ...use });
+  return { clock, events, node, eviction, evictions, add, victims: () => evictions.map(({ name }) => name) };
+}
+
+const HARD_MEMORY = { evictionHard: { "memory.available": "100Mi" } };
+
+test("a memory shortage costs one pod within a second, and it is the one over its request", async () => {
+  const { clock, add, evictions, events } = setUp(HARD_MEMORY);
+  add("big-but-honest", { memoryMib: 600 }, asking("700Mi"));
+  await clock.advance(3333);
+  add("greedy", { memoryMib: 350 }, asking("10Mi"));
+  await clock.advance(1000);
+  expect(evictions).toMatchObject([
+    { name: "greedy", verdict: { graceSeconds: 1, condition: { type: "DisruptionTarget" } } },
+  ]);
+  expect(evictions[0]!.verdict.message).toMatch(
+    /^The node was low on resource: memory. Threshold quantity: 100Mi, available: 50Mi/,
+  );
+  await clock.advance(120_000);
+  expect(events.reasons()).toEqual(["EvictionThresholdMet", "Evicted"]);
+});
+
+test("priority comes before size, critical pods are spared, and a stuck victim is given 30 seconds", async () => {
+  const { clock, add, evictions } = setUp(HARD_MEMORY, Infinity);
+  add("critical", { memoryMib: 800 }, { priority: 2_000_000_000 });
+  add("important", { memoryMib: 150 }, { priority: 10 });
+  add("small", { memoryMib: 1 });
+  await clock.advance(300_000);
+  expect(evictions.map(({ name }) => name)).toEqual(["small", "important"]);
+  expect(Math.floor((evictions[1]!.atMs - evictions[0]!.atMs) / 1000)).toBe(30);
+});
+
+test("a soft threshold sets the condition at once, and evicts only if it is met for its whole grace period", async () => {
+  const soft = { evictionSoft: { "memory.available": "20%" }, evictionSoftGracePeriod: { "memory.available": "30s" } };
+  const { clock, add, eviction, evictions } = setUp(soft);
+  for (const memoryMib of [900, 100, 900]) {
+    add("spiky", { memoryMib });
+    await clock.advance(20_000);
+    expect([eviction.pressure.get(), evictions]).toEqual([["MemoryPressure"], []]);
+  }
+  await clock.advance(12_000);
+  expect(evictions).toMatchObject([{ verdict: { graceSeconds: 20 } }]);
+  await clock.advance(65_000);
+  expect(eviction.pressure.get()).toEqual([]);
+});
+
+test("evictions go on until the minimum reclaim is reached", async () => {
+  const { clock, add, victims } = setUp({ ...HARD_MEMORY, evictionMinimumReclaim: { "memory.available": "400Mi" } });
+  for (const [name, memoryMib] of Object.entries({ a: 330, b: 320, c: 310 })) add(name, { memoryMib });
+  await clock.advance(60_000);
+  expect(victims()).toEqual(["a", "b"]);
+});
+
+test("unused images pay for a full disk before any pod does", async () => {
+  const { clock, node, add, victims } = setUp({ evictionHard: { "nodefs.available": "10%" } });
+  add("modest", { diskMib: 100 });
+  node.imagesMib = 850;
+  await clock.advance(20_000);
+  expect([node.imagesMib, victims()]).toEqual([0, []]);
+  add("hoarder", { diskMib: 850 });
+  await clock.advance(60_000);
+  expect(victims()).toEqual(["hoarder"]);
+});
+
+test("stale figures evict nobody", async () => {
+  const { clock, node, add, victims } = setUp({
+    evictionHard: { "memory.available": "100Mi", "nodefs.available": "10%" },
+  });
+  node.sampleAgeMs = 60_000;
+  add("greedy", { memoryMib: 999, diskMib: 999 });
+  await clock.advance(60_000);
+  expect(victims()).toEqual([]);
+});
+
+test.each([
+  [
+    { volumes: [{ name: "scratch", emptyDir: { sizeLimit: "5Mi" } }] },
+    'Usage of EmptyDir volume "scratch" exceeds the limit "5Mi". ',
+  ],
+  [
+    { containers: [makeContainer("main", { resources: { limits: { "ephemeral-storage": "5Mi" } } })] },
+    "Pod ephemeral local storage usage exceeds the total limit of containers 5Mi. ",
+  ],
+])("a pod over its own storage limit is evicted, as no disruption", async (spec, message) => {
+  const { clock, add, evictions } = setUp({});
+  add("within", { diskMib: 5 }, spec);
+  add("over", { diskMib: 6 }, spec);
+  await clock.advance(60_000);
+  expect(evictions.map(({ name, verdict }) => [name, verdict])).toEqual([
+    ["over", { reason: "Evicted", message, graceSeconds: 1 }],
+  ]);
+});
+
+test("under memory pressure only a pod with no request and no toleration is refused", async () => {
+  const { clock, add, eviction } = setUp(HARD_MEMORY);
+  add("critical", { memoryMib: 950 }, { priority: 2_000_000_000 });
+  await clock.advance(1000);
+  const verdicts = [{}, asking("1Mi"), { tolerations: [{ operator: "Exists" }] }].map((spec) =>
+    eviction.admit(makePod("p", spec), []),
+  );
+  expect(verdicts).toEqual([
+    { reason: "Evicted", message: "The node had condition: [MemoryPressure]. " },
+    undefined,
+    undefined,
+  ]);
+});

@@ -1,0 +1,68 @@
+import type { NodeMemoryUsage, NodeUsage, StorageUsage } from "./usage.ts";
+
+export type Pressure = "MemoryPressure" | "DiskPressure" | "PIDPressure";
+export type Resource = "memory" | "ephemeral-storage" | "inodes" | "pids";
+
+export const SIGNALS = {
+  "memory.available": { resource: "memory", pressure: "MemoryPressure" },
+  "allocatableMemory.available": { resource: "memory", pressure: "MemoryPressure" },
+  "nodefs.available": { resource: "ephemeral-storage", pressure: "DiskPressure" },
+  "nodefs.inodesFree": { resource: "inodes", pressure: "DiskPressure" },
+  "imagefs.available": { resource: "ephemeral-storage", pressure: "DiskPressure" },
+  "imagefs.inodesFree": { resource: "inodes", pressure: "DiskPressure" },
+  "containerfs.available": { resource: "ephemeral-storage", pressure: "DiskPressure" },
+  "containerfs.inodesFree": { resource: "inodes", pressure: "DiskPressure" },
+  "pid.available": { resource: "pids", pressure: "PIDPressure" },
+} as const satisfies Record<string, { resource: Resource; pressure: Pressure }>;
+
+export type Signal = keyof typeof SIGNALS;
+
+export interface Reading {
+  readonly available: number;
+  readonly capacity: number;
+  /** The parts of a pod's storage that lie on this filesystem. */
+  readonly holds?: { readonly layers: boolean; readonly logsAndVolumes: boolean };
+}
+
+export type Readings = ReadonlyMap<Signal, Reading>;
+
+/** An older figure says nothing of the present. */
+export const MAX_AGE_MS = 30_000;
+
+export function isSignal(name: string): name is Signal {
+  return Object.hasOwn(SIGNALS, name);
+}
+
+export function memoryReadings({ atMs, node, pods }: NodeMemoryUsage, nowMs: number): Readings {
+  const readings = new Map<Signal, Reading>();
+  if (nowMs - atMs > MAX_AGE_MS) return readings;
+  if (node) readings.set("memory.available", { available: node.availableBytes, capacity: node.capacityBytes });
+  if (pods)
+    readings.set("allocatableMemory.available", { available: pods.availableBytes, capacity: pods.capacityBytes });
+  return readings;
+}
+
+function isSameFilesystem(a: StorageUsage, b: StorageUsage | undefined): boolean {
+  return a.capacityBytes === b?.capacityBytes && a.inodes === b?.inodes;
+}
+
+export function nodeReadings({ nodeFs, imageFs, containerFs = imageFs, pids }: NodeUsage, nowMs: number): Readings {
+  const readings = new Map<Signal, Reading>();
+  if (pids) readings.set("pid.available", { available: pids.capacity - pids.used, capacity: pids.capacity });
+  const filesystems = [
+    ["nodefs", nodeFs],
+    ["imagefs", imageFs],
+    ["containerfs", containerFs],
+  ] as const;
+  for (const [name, usage] of filesystems) {
+    if (!usage || nowMs - usage.atMs > MAX_AGE_MS) continue;
+    const holds = { layers: isSameFilesystem(usage, containerFs), logsAndVolumes: isSameFilesystem(usage, nodeFs) };
+    // A filesystem that makes inodes on demand reports none at all.
+    const note = (signal: Signal, available?: number, capacity?: number): void => {
+      if (available !== undefined && capacity) readings.set(signal, { available, capacity, holds });
+    };
+    note(`${name}.available`, usage.availableBytes, usage.capacityBytes);
+    note(`${name}.inodesFree`, usage.inodesFree, usage.inodes);
+  }
+  return readings;
+}

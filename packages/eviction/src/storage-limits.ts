@@ -1,0 +1,41 @@
+import { allContainers, isCriticalPod, podLimits, wholeUnits, type Pod, type Verdict } from "@kubelet-ts/kube-model";
+import type { PodUsage } from "./usage.ts";
+import { EVICTED, IMMEDIATE_GRACE_SECONDS } from "./victim.ts";
+
+const STORAGE = "ephemeral-storage";
+
+function exceeds(usedBytes: number | undefined, limit: string | undefined): boolean {
+  const limitBytes = Number(wholeUnits(limit));
+  return limitBytes > 0 && (usedBytes ?? 0) > limitBytes;
+}
+
+export function hasStorageLimit(pod: Pod): boolean {
+  return podLimits(pod)[STORAGE] !== undefined || (pod.spec.volumes ?? []).some(({ emptyDir }) => emptyDir?.sizeLimit);
+}
+
+function breachOf({ pod, storage }: PodUsage): string | undefined {
+  for (const { name, emptyDir } of pod.spec.volumes ?? []) {
+    const used = storage?.volumes.find((volume) => volume.name === name)?.usedBytes;
+    if (exceeds(used, emptyDir?.sizeLimit)) {
+      return `Usage of EmptyDir volume "${name}" exceeds the limit "${emptyDir?.sizeLimit}". `;
+    }
+  }
+  const total = podLimits(pod)[STORAGE];
+  if (exceeds(storage?.ephemeral?.usedBytes, total)) {
+    return `Pod ephemeral local storage usage exceeds the total limit of containers ${total}. `;
+  }
+  for (const { name, resources } of allContainers(pod)) {
+    const { rootfs, logs } = storage?.containers.get(name) ?? {};
+    const limit = resources?.limits?.[STORAGE];
+    if (exceeds((rootfs?.usedBytes ?? 0) + (logs?.usedBytes ?? 0), limit)) {
+      return `Container ${name} exceeded its local ephemeral storage limit "${limit}". `;
+    }
+  }
+  return undefined;
+}
+
+/** A pod over a limit of its own is at fault itself, so it gets no `DisruptionTarget`. Pure. */
+export function checkStorageLimits(usage: PodUsage): Verdict | undefined {
+  const message = isCriticalPod(usage.pod) ? undefined : breachOf(usage);
+  return message === undefined ? undefined : { reason: EVICTED, message, graceSeconds: IMMEDIATE_GRACE_SECONDS };
+}
