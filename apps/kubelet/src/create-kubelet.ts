@@ -3,6 +3,7 @@ import type { KubeletConfig } from "@kubelet-ts/config";
 import { createLayout, discardEvents } from "@kubelet-ts/kube-model";
 import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
+import { wireDiagnostics } from "./wire-diagnostics.ts";
 import { wireNode } from "./wire-node.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wireServer } from "./wire-server.ts";
@@ -27,14 +28,22 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
 
   return {
     async run(signal) {
-      const api = wireApi(config, ports, nodeName);
+      const diagnostics = await wireDiagnostics(config, ports, nodeName);
+      const { observers } = diagnostics;
+      const api = wireApi(config, ports, nodeName, observers);
       const shared = { nodeName, layout, host, network, clock, random, events: api?.events ?? discardEvents };
-      const wiring: Wiring = { config, ports, common: (name) => ({ ...shared, logger: ports.logger.named(name) }) };
+      const wiring: Wiring = {
+        config,
+        ports,
+        observers,
+        common: (name) => ({ ...shared, logger: ports.logger.named(name) }),
+      };
       const node = await wireNode(wiring, api, signal);
       const pods = await wirePods(wiring, api, node);
-      const services = [...(api ? [api] : []), node, pods];
+      const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries });
+      const services = [...(api ? [api] : []), node, pods, tracing];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
-      return runTogether(wireServer(wiring, api, pods), ...services).run(signal);
+      return runTogether(wireServer(wiring, api, pods, diagnostics.routes), ...services).run(signal);
     },
   };
 }

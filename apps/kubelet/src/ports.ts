@@ -1,6 +1,6 @@
-import type { Clock, Logger, Random } from "@kubelet-ts/base";
+import type { Clock, Logger, Random, Subscribe } from "@kubelet-ts/base";
 import type { Gzip } from "@kubelet-ts/container-logs";
-import type { CriClient } from "@kubelet-ts/cri-client";
+import type { CriCall, CriClient } from "@kubelet-ts/cri-client";
 import type { Host, Network } from "@kubelet-ts/host";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 
@@ -11,8 +11,14 @@ export interface Ports {
   readonly host: Host;
   readonly network: Network;
   readonly cri: CriClient;
+  readonly onCriCall?: Subscribe<CriCall>;
   /** Absent when standalone. The heartbeat has a connection of its own, which pods' traffic cannot clog. */
-  readonly api?: { readonly main: ApiTransport; readonly heartbeat: ApiTransport };
+  readonly api?: { readonly main: ApiTransport; readonly heartbeat: ApiTransport; readonly host?: string };
+  /** Code that is loaded when it is first needed. Without it there are no profiles and no traces. */
+  readonly load?: {
+    profiles(): Promise<typeof import("@kubelet-ts/diagnostics/profiles")>;
+    traces(): Promise<typeof import("@kubelet-ts/diagnostics/traces")>;
+  };
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

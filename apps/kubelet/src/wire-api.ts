@@ -1,5 +1,6 @@
 import { runTogether, type Service } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
+import type { Observers } from "@kubelet-ts/diagnostics";
 import {
   createAccessReviews,
   createEventRecorder,
@@ -30,11 +31,16 @@ export interface ApiParts extends Service {
 }
 
 /** The parts that exist only where there is an API server. */
-export function wireApi(config: KubeletConfig, ports: Ports, nodeName: string): ApiParts | undefined {
+export function wireApi(
+  config: KubeletConfig,
+  ports: Ports,
+  nodeName: string,
+  observers: Observers,
+): ApiParts | undefined {
   const { api, clock, random } = ports;
   if (!api) return undefined;
   const logger = ports.logger.named("kube-client");
-  const pacing = { qps: config.kubeAPIQPS, burst: config.kubeAPIBurst, clock, random };
+  const pacing = { qps: config.kubeAPIQPS, burst: config.kubeAPIBurst, clock, random, ...observers.kubeClient };
   const client = createKubeClient({ ...pacing, transport: api.main, logger });
   const common = { client, nodeName, clock, random, logger };
 

@@ -18,9 +18,10 @@ async function credentialProvidersOf({ config, ports }: Wiring): Promise<readonl
 }
 
 export async function wireImages(wiring: Wiring, api: ApiParts | undefined): Promise<ImagePuller> {
-  const { config, ports, common } = wiring;
+  const { config, ports, observers, common } = wiring;
   return createImagePuller({
     ...common("image-puller"),
+    ...observers.imagePuller,
     images: ports.cri.images,
     maxParallelPulls: config.serializeImagePulls ? 1 : (config.maxParallelImagePulls ?? Infinity),
     pullsPerSecond: config.registryPullQPS,

@@ -18,7 +18,7 @@ export interface NodeParts extends Service {
 }
 
 export async function wireNode(
-  { config, ports, common }: Wiring,
+  { config, ports, observers, common }: Wiring,
   api: ApiParts | undefined,
   signal: AbortSignal,
 ): Promise<NodeParts> {
@@ -67,6 +67,7 @@ export async function wireNode(
   });
   const cgroups = createCgroups({
     ...common("cgroups"),
+    ...observers.cgroups,
     capacity: () => machine.capacity,
     reservations: config.enforceNodeAllocatable.includes("pods") ? [kubeReserved, systemReserved] : [],
     cgroupRoot: config.cgroupRoot,

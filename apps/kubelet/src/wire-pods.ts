@@ -10,7 +10,7 @@ import { createPodSources } from "@kubelet-ts/pod-sources";
 import { createPodStatus } from "@kubelet-ts/pod-status";
 import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
 import { createProber } from "@kubelet-ts/prober";
-import { createVolumeManager } from "@kubelet-ts/volume-manager";
+import { createVolumeManager, type VolumeManager } from "@kubelet-ts/volume-manager";
 import type { ApiParts } from "./wire-api.ts";
 import { wireImages } from "./wire-images.ts";
 import type { NodeParts } from "./wire-node.ts";
@@ -19,6 +19,7 @@ import type { Wiring } from "./wiring.ts";
 export interface PodParts extends Service {
   readonly sync: PodSync;
   readonly logs: ContainerLogs;
+  readonly volumes: VolumeManager;
 }
 
 function podRuntimeSettings(config: KubeletConfig): PodRuntimeSettings {
@@ -40,14 +41,19 @@ function podRuntimeSettings(config: KubeletConfig): PodRuntimeSettings {
 }
 
 export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: NodeParts): Promise<PodParts> {
-  const { config, ports, common } = wiring;
+  const { config, ports, observers, common } = wiring;
   const { runtime } = ports.cri;
   const { cgroups } = node;
   const { current, capacity, allocatable, addresses } = node.status;
 
   const images = await wireImages(wiring, api);
-  const pleg = createPleg({ ...common("pleg"), runtime });
-  const status = createPodStatus({ ...common("pod-status"), client: api?.client, nodeIps: addresses.get });
+  const pleg = createPleg({ ...common("pleg"), ...observers.pleg, runtime });
+  const status = createPodStatus({
+    ...common("pod-status"),
+    ...observers.podStatus,
+    client: api?.client,
+    nodeIps: addresses.get,
+  });
   const logs = createContainerLogs({
     ...common("container-logs"),
     runtime,
@@ -59,6 +65,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   });
   const volumes = createVolumeManager({
     ...common("volume-manager"),
+    ...observers.volumeManager,
     allocatable,
     imageVolumes: config.features.ImageVolume,
     objects: api?.objects,
@@ -70,12 +77,14 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   });
   const prober = createProber({
     ...common("prober"),
+    ...observers.prober,
     exec: (containerId, command, timeoutMs, signal) => podRuntime.exec(containerId, command, timeoutMs, signal),
     nodeIps: addresses.get,
     earlyProbes: () => config.earlyProbes,
   });
   const podRuntime: PodRuntime = createPodRuntime({
     ...common("pod-runtime"),
+    ...observers.podRuntime,
     runtime,
     images,
     volumes,
@@ -117,6 +126,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   const parts = { sources, cgroups, volumes, images, podRuntime, pleg, prober, status, logs };
   const sync: PodSync = createPodSync({
     ...common("pod-sync"),
+    ...observers.podWorkers,
     ...parts,
     admission,
     objects: api?.objects,
@@ -124,5 +134,10 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   });
   api?.ownNode.node.onChange(admission.reconsider);
 
-  return { ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs), sync, logs };
+  return {
+    ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs),
+    sync,
+    logs,
+    volumes,
+  };
 }

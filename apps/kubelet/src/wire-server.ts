@@ -1,17 +1,24 @@
 import type { Service } from "@kubelet-ts/base";
-import { configzJson } from "@kubelet-ts/config";
-import { createServer } from "@kubelet-ts/server-api";
+import { shownConfiguration } from "@kubelet-ts/config";
+import { createServer, type ExtraRoute } from "@kubelet-ts/server-api";
 import type { ApiParts } from "./wire-api.ts";
 import type { PodParts } from "./wire-pods.ts";
 import type { Wiring } from "./wiring.ts";
 
-export function wireServer({ config, ports, common }: Wiring, api: ApiParts | undefined, pods: PodParts): Service {
+export function wireServer(
+  { config, ports, observers, common }: Wiring,
+  api: ApiParts | undefined,
+  pods: PodParts,
+  extraRoutes: readonly ExtraRoute[],
+): Service {
   return createServer({
     ...common("server-api"),
+    ...observers.server,
+    extraRoutes,
     pods: pods.sync,
     runtime: ports.cri.runtime,
     readLogs: pods.logs.read,
-    configuration: () => JSON.parse(configzJson(config)) as unknown,
+    configuration: () => shownConfiguration(config),
     setVerbosity: ports.setVerbosity,
     checkpointDir: `${config.rootDir}/checkpoints`,
 

@@ -1,5 +1,6 @@
 import type { Clock, Logger, Random } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
+import type { Observers } from "@kubelet-ts/diagnostics";
 import type { Host, Network } from "@kubelet-ts/host";
 import type { EventRecorder, Layout } from "@kubelet-ts/kube-model";
 import type { Ports } from "./ports.ts";
@@ -20,6 +21,7 @@ export interface Common {
 export interface Wiring {
   readonly config: KubeletConfig;
   readonly ports: Ports;
+  readonly observers: Observers;
   /** The common options, with a logger that names the component. */
   common(component: string): Common;
 }

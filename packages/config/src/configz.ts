@@ -17,10 +17,10 @@ function shown(value: unknown, { type, fallback }: Setting): unknown {
   return Object.fromEntries(Object.keys(encoded).map((name) => [name, ["<masked>"]]));
 }
 
-/** The body of `/configz`: the fields of a KubeletConfiguration, in the Go kubelet's form. */
-export function configzJson(config: KubeletConfig): string {
+/** What `/configz` shows: the fields of a KubeletConfiguration, in the Go kubelet's form. */
+export function shownConfiguration(config: KubeletConfig): Record<string, unknown> {
   const valueAt = (key: string): unknown =>
     key.split(".").reduce<unknown>((parent, name) => (isRecord(parent) ? parent[name] : undefined), config);
   const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(key), setting));
-  return JSON.stringify({ kubeletconfig: { ...fields, ...UNSHOWN } });
+  return { ...fields, ...UNSHOWN };
 }

@@ -1,4 +1,4 @@
-export { configzJson } from "./configz.ts";
+export { shownConfiguration } from "./configz.ts";
 export type { FeatureGates } from "./feature-gates.ts";
 export { configurationReference } from "./help.ts";
 export { kubeletVersion, loadConfig, type LoadConfigOptions, type LoadedConfig } from "./load-config.ts";

@@ -132,3 +132,20 @@ export const cipherSuite = textWhere("name", "a suite such as TLS_ECDHE_RSA_WITH
 );
 
 export const textMap = mapOf(text, text);
+
+const collector = textWhere("endpoint", "a gRPC address such as localhost:4317 or unix:///run/otel.sock", (raw) =>
+  /^(?:(?:dns|unix|unix-abstract):\S+|[^\s/]+)$/.test(raw),
+);
+
+export const tracing: ValueType<{ readonly endpoint?: string; readonly samplingRatePerMillion?: number }> = {
+  name: "string",
+  decode(raw) {
+    const allowed = "a map with endpoint and samplingRatePerMillion";
+    if (!isRecord(raw)) return new Mismatch(raw, allowed);
+    const endpoint = raw.endpoint == null ? undefined : collector.decode(raw.endpoint);
+    if (endpoint instanceof Mismatch) return endpoint;
+    const rate = raw.samplingRatePerMillion == null ? undefined : int(0, 1_000_000).decode(raw.samplingRatePerMillion);
+    return rate instanceof Mismatch ? rate : { endpoint, samplingRatePerMillion: rate };
+  },
+  fromFlag: (flag) => flag,
+};

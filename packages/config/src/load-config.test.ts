@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import go from "./fixtures/go-kubelet-1.34.3.json" with { type: "json" };
 import { GATES } from "./gate-table.ts";
-import { configurationReference, configzJson, defaultConfig, loadConfig } from "./index.ts";
+import { configurationReference, defaultConfig, loadConfig, shownConfiguration } from "./index.ts";
 import { SETTINGS } from "./settings.ts";
 
 const HEADER = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n";
@@ -54,7 +54,17 @@ staticPodPath: /etc/kubernetes/manifests
 oomScoreAdj: 0
 evictionHard: {memory.available: 100Mi, nodefs.available: 10Mi, imagefs.available: 10Mi, nodefs.inodesFree: "100"}
 imageGCHighThresholdPercent: 100`);
-    expect(JSON.parse(configzJson(config))).toEqual(go.configz);
+    expect(shownConfiguration(config)).toEqual(go.configz.kubeletconfig);
+  });
+
+  it("reads where traces go, and refuses a rate or an endpoint that cannot be", async () => {
+    const file = (tracing: object) => ({
+      "/c": JSON.stringify({ apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration", tracing }),
+    });
+    const tracing = { endpoint: "collector:4317", samplingRatePerMillion: 100 };
+    expect((await run(["--config", "/c"], file(tracing))).config.tracing).toEqual(tracing);
+    await expect(run(["--config", "/c"], file({ samplingRatePerMillion: 1_000_001 }))).rejects.toThrow("1000000");
+    await expect(run(["--config", "/c"], file({ endpoint: "http://collector" }))).rejects.toThrow("localhost:4317");
   });
 
   it("reads its /configz back as a file, with no unknown key", async () => {
@@ -65,7 +75,7 @@ imageGCHighThresholdPercent: 100`);
     });
     const { config, warnings } = await run(["--config", "/c"], { "/c": text });
     expect(warnings.filter((warning) => warning.includes("not a setting"))).toEqual([]);
-    expect(JSON.parse(configzJson(config))).toEqual(go.configz);
+    expect(shownConfiguration(config)).toEqual(go.configz.kubeletconfig);
   });
 });
 
@@ -248,7 +258,7 @@ describe("bad input", () => {
   it("never shows the value of a header", async () => {
     expect((await problemsOf("staticPodURLHeader: {Authorization: hunter2}")).join()).toMatch(/^(?!.*hunter2).*a list/);
     const { config } = await withFile("staticPodURLHeader: {Authorization: [hunter2]}");
-    expect(configzJson(config)).not.toContain("hunter2");
+    expect(JSON.stringify(shownConfiguration(config))).not.toContain("hunter2");
   });
 });
 

@@ -1,12 +1,11 @@
-import { cipherSuite, ip, port } from "./kubelet-types.ts";
+import { cipherSuite, ip, port, tracing } from "./kubelet-types.ts";
 import { honoured, ignored, MINUTE, SECOND } from "./setting.ts";
 import { bool, duration, int, listOf, oneOf, optional, orZero, path, text, unread } from "./value-type.ts";
 
 const noRotation = ignored("certificates are not requested or rotated yet");
-const noProfiler = ignored("Go's profiler does not exist here");
+const noLocks = ignored("JavaScript has no locks to contend for");
 const noJournal = ignored("the journal is not served");
-const noMetrics = ignored("metrics are not served yet");
-const noTracing = ignored("traces are not exported yet");
+const noneHidden = ignored("no metric is hidden");
 const unbuffered = ignored("every log line goes to standard error at once");
 const oneVerbosity = ignored("--v applies to all components");
 
@@ -49,12 +48,12 @@ export const SERVER_SETTINGS = {
   enableDebuggingHandlers: honoured(bool, true, "Serve logs, exec, attach and port forwarding.", "enable-debugging-handlers"),
   enableSystemLogHandler: honoured(bool, true, "Serve /var/log at /logs."),
   enableSystemLogQuery: noJournal(orZero(bool), false, "Serve the journal at /logs."),
-  enableProfilingHandler: noProfiler(bool, true, "Serve /debug/pprof."),
-  enableContentionProfiling: noProfiler(bool, false, "Profile lock contention.", "contention-profiling"),
+  enableProfilingHandler: honoured(bool, true, "Serve /debug/pprof."),
+  enableContentionProfiling: noLocks(bool, false, "Profile lock contention.", "contention-profiling"),
   enableDebugFlagsHandler: honoured(bool, true, "Serve /debug/flags/v."),
   streamingConnectionIdleTimeout: honoured(duration, 240 * MINUTE, "Idle time that ends a stream.", "streaming-connection-idle-timeout"),
-  showHiddenMetricsForVersion: noMetrics(text, "", "Release whose hidden metrics are shown."),
-  tracing: noTracing(optional(unread), undefined, "Where traces go, and how many."),
+  showHiddenMetricsForVersion: noneHidden(text, "", "Release whose hidden metrics are shown."),
+  tracing: honoured(optional(tracing), undefined, "Where traces go, and how many."),
   logging: {
     format: honoured(oneOf("text", "json"), "text", "Format of the log.", "logging-format"),
     verbosity: honoured(orZero(int()), 0, "Detail of the log: 2 for changes of state, 4 for every step.", "v"),

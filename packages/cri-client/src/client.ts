@@ -44,8 +44,13 @@ export interface CriClient {
 
 /** A unary call that has ended. */
 export interface CriCall {
+  /** Such as `runtime.v1.RuntimeService`. */
+  readonly service: string;
   /** As in the protocol, such as `RunPodSandbox`. */
   readonly method: string;
+  /** It can hold registry passwords and a container's environment. */
+  readonly request: Message;
+  readonly reply?: Message;
   readonly durationMs: number;
   readonly outcome: "OK" | CriErrorCode;
 }
@@ -86,15 +91,18 @@ export function bindClient(
   async function unary(method: DescMethod, init: Init, { signal, timeoutMs }: CallOptions = {}): Promise<Message> {
     signal?.throwIfAborted();
     const request = create(method.input, init);
+    let reply: Message | undefined;
     const startedAtMs = clock.monotonicMs();
     let outcome: CriCall["outcome"] = "OK";
     try {
-      return await transport.unary(method, request, timeoutMs ?? defaultTimeoutMs(request, ordinaryMs), signal);
+      reply = await transport.unary(method, request, timeoutMs ?? defaultTimeoutMs(request, ordinaryMs), signal);
+      return reply;
     } catch (error) {
       outcome = error instanceof CriError ? error.code : "CANCELLED";
       throw error;
     } finally {
-      onCall?.({ method: method.name, durationMs: clock.monotonicMs() - startedAtMs, outcome });
+      const durationMs = clock.monotonicMs() - startedAtMs;
+      onCall?.({ service: method.parent.typeName, method: method.name, request, reply, durationMs, outcome });
     }
   }
 

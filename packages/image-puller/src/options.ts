@@ -22,8 +22,8 @@ export interface ImagePullerOptions {
   /** From `loadCredentialProviders`. */
   credentialProviders?: readonly CredentialProvider[];
   serviceAccounts?: ServiceAccounts;
-  /** Told of each pull that succeeded, once however many containers shared it. */
-  onPull?: (pull: { image: string; durationMs: number }) => void;
+  /** Told of each pull that succeeded, once however many containers shared it. An unknown size is zero. */
+  onPull?: (pull: { image: string; durationMs: number; sizeBytes: number }) => void;
   host?: Host;
   events?: EventRecorder;
   clock?: Clock;

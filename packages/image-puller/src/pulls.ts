@@ -64,6 +64,15 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
     return [...loginsFor(fromFile, repository), ...loginsFor(fromPlugins.flat(), repository)];
   }
 
+  /** Asks for the size on the side, so that the pod does not wait for it. */
+  function reportPull(image: string, imageRef: string, durationMs: number): void {
+    if (!onPull) return;
+    tasks.spawn(async (signal) => {
+      const status = await images.imageStatus({ image: { image: imageRef } }, { signal }).catch(() => undefined);
+      onPull({ image, durationMs, sizeBytes: Number(status?.image?.size ?? 0) });
+    });
+  }
+
   async function tryLogins(
     target: Target,
     details: PullDetails,
@@ -80,7 +89,7 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
       try {
         const { imageRef } = await images.pullImage({ image, auth, sandboxConfig }, { signal });
         const durationMs = clock.monotonicMs() - startedAtMs;
-        onPull?.({ image: target.image, durationMs });
+        reportPull(target.image, imageRef, durationMs);
         return { kind: "pulled", imageRef, durationMs };
       } catch (error) {
         failures.add(describeFailure(error, auth));

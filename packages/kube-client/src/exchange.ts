@@ -18,6 +18,17 @@ import { createAvailabilityLog } from "./availability.ts";
 import { errorOfReply, readLines, readText } from "./replies.ts";
 import type { ApiRequest, ApiResponse, ApiTransport } from "./transport.ts";
 
+/** A call that has ended, with all its attempts. */
+export interface ApiCall {
+  readonly method: ApiRequest["method"];
+  readonly durationMs: number;
+  /** The part of it that was spent under the client's own rate limit. */
+  readonly throttledMs: number;
+  readonly sentBytes: number;
+  /** Zero unless it succeeded. */
+  readonly receivedBytes: number;
+}
+
 export interface KubeClientOptions {
   transport: ApiTransport;
   /** Calls a second, 50 by default; zero means no limit. Watches are not counted. */
@@ -27,6 +38,10 @@ export interface KubeClientOptions {
   timeoutMs?: number;
   /** The limit on a reply, and on one event of a watch. 128 MiB by default. */
   maxReplyBytes?: number;
+  /** Told of each attempt, a watch's too. It has no status if the server was not reached. */
+  onAttempt?: (attempt: { method: ApiRequest["method"]; status?: number }) => void;
+  /** Not told of watches. */
+  onCall?: (call: ApiCall) => void;
   clock?: Clock;
   random?: Random;
   /** Told once when the API server goes away, and once when it is back. */
@@ -85,6 +100,8 @@ export function createExchange({
   burst = 100,
   timeoutMs = 30_000,
   maxReplyBytes = 128 * 2 ** 20,
+  onAttempt,
+  onCall,
   clock = systemClock,
   random = systemRandom,
   logger = silentLogger,
@@ -103,9 +120,11 @@ export function createExchange({
       const response = await transport.send(request, signal);
       logger.debug(6, "API request", { method: request.method, path: request.path, status: response.status });
       availability.answered(response.status);
+      onAttempt?.({ method: request.method, status: response.status });
       return response;
     } catch (error) {
       if (!signal.aborted) availability.unreachable(error);
+      if (!signal.aborted || signal.reason instanceof ApiError) onAttempt?.({ method: request.method });
       throw error;
     }
   }
@@ -127,13 +146,26 @@ export function createExchange({
   return {
     async call(request, options = {}) {
       const deadline = startDeadline(clock, options.timeoutMs ?? timeoutMs, options.signal);
+      const startedAtMs = clock.monotonicMs();
+      let throttledMs: number | undefined;
+      let reply = "";
       try {
         if (!options.unmetered) await bucket.take(deadline.signal);
-        return await readText((await accepted(request, deadline)).body, maxReplyBytes);
+        throttledMs = clock.monotonicMs() - startedAtMs;
+        reply = await readText((await accepted(request, deadline)).body, maxReplyBytes);
+        return reply;
       } catch (error) {
         throw explain(error, deadline.signal);
       } finally {
         deadline.end();
+        const durationMs = clock.monotonicMs() - startedAtMs;
+        onCall?.({
+          method: request.method,
+          durationMs,
+          throttledMs: throttledMs ?? durationMs,
+          sentBytes: Buffer.byteLength(request.body?.text ?? ""),
+          receivedBytes: Buffer.byteLength(reply),
+        });
       }
     },
     async *stream(request, options) {

@@ -19,7 +19,7 @@ export {
 } from "./client.ts";
 export type { ConnectionSettings, Credentials } from "./connection-settings.ts";
 export { createEventRecorder, type EventRecorderOptions } from "./event-recorder.ts";
-export type { CallOptions, KubeClientOptions } from "./exchange.ts";
+export type { ApiCall, CallOptions, KubeClientOptions } from "./exchange.ts";
 export type { LoadPlugin } from "./kubeconfig-plugins.ts";
 export { loadKubeconfig, type KubeconfigHost } from "./kubeconfig.ts";
 export { createOwnNode, type OwnNode, type OwnNodeOptions } from "./own-node.ts";

@@ -36,6 +36,7 @@ export function createContext(options: PodRuntimeOptions): Context {
     settings,
     objects: options.objects ?? STANDALONE,
     hooks: options.hooks ?? {},
+    onAction: options.onAction ?? (() => () => {}),
     events: options.events ?? discardEvents,
     random: options.random ?? systemRandom,
     logger: options.logger ?? silentLogger,

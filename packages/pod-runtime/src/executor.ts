@@ -14,6 +14,11 @@ export interface Executor extends Service {
 const FIRST_RETRY_MS = 1000;
 const MAX_RETRY_MS = 12_000;
 
+function containerNameOf(action: Action): string | undefined {
+  if ("container" in action) return action.container.name;
+  return "instance" in action ? action.instance.name : undefined;
+}
+
 export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): Executor {
   const { clock, logger } = context;
   const tasks = createTasks();
@@ -45,7 +50,10 @@ export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): 
     tasks.spawn(async (agentSignal) => {
       const detach = onAbort(agentSignal, () => work.controller.abort(agentSignal.reason));
       const job = { context, pod, record, signal: work.controller.signal, agentSignal };
-      noteOutcome(job, action, await attempt(job, action));
+      const ended = context.onAction({ pod, kind: action.kind, containerName: containerNameOf(action) });
+      const wait = await attempt(job, action);
+      noteOutcome(job, action, wait);
+      ended(wait ?? undefined);
       detach();
       work.ended = true;
       record.stale = true;

@@ -13,6 +13,7 @@ import type {
   MountSource,
   NodeStatus,
   Pod,
+  PodUid,
   ResourceList,
   Secret,
   VolumeMount,
@@ -85,6 +86,8 @@ export interface VolumeSource {
     subPath: string,
     signal: AbortSignal,
   ): Promise<MountSource>;
+  /** The groups that a pod's processes must be in to use its volumes. */
+  groupsOf(uid: PodUid): readonly number[];
 }
 
 /** What pods refer to in the API. A node without an API server has none. */

@@ -22,6 +22,8 @@ export interface PodStatusOptions {
   nodeIps: () => readonly string[];
   /** How long a routine step of a start or a stop waits for the status that replaces it. The default is 500. */
   holdMs?: number;
+  /** Told of each write that succeeded, with the time since a status first differed from the API server's. */
+  onWrite?: (write: { delayMs: number }) => void;
   clock?: Clock;
   random?: Random;
   logger?: Logger;
@@ -52,6 +54,7 @@ function historyIn(target: Pod, { pod, stage }: PodReport): PodStatus {
 
 export function createPodStatus(options: PodStatusOptions): PodStatuses {
   const { client, nodeIps, holdMs = 500, clock = systemClock, random = systemRandom, logger = silentLogger } = options;
+  const { onWrite } = options;
   const tasks = createTasks();
   const entries = new Map<PodUid, Entry>();
   /** By the UID of the API object, which for a static pod is its mirror's. */
@@ -64,7 +67,7 @@ export function createPodStatus(options: PodStatusOptions): PodStatuses {
     }
     entry.writer?.close();
     if (entry.writer) writers.delete(entry.writer.uid);
-    entry.writer = client && target && createWriter(target, { client, holdMs, tasks, clock, random, logger });
+    entry.writer = client && target && createWriter(target, { client, holdMs, onWrite, tasks, clock, random, logger });
     if (entry.writer) writers.set(entry.writer.uid, entry.writer);
   }
 

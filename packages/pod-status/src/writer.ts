@@ -20,6 +20,7 @@ import { isPassing } from "./urgency.ts";
 export interface WriterOptions {
   client: Pick<KubeClient, "patch" | "delete">;
   holdMs: number;
+  onWrite?: (write: { delayMs: number }) => void;
   tasks: Tasks;
   clock: Clock;
   random: Random;
@@ -51,7 +52,8 @@ function versionOf({ metadata }: Pod): bigint {
   return /^\d+$/.test(metadata.resourceVersion ?? "") ? BigInt(metadata.resourceVersion ?? 0) : 0n;
 }
 
-export function createWriter(target: Pod, { client, holdMs, tasks, clock, random, logger }: WriterOptions): Writer {
+export function createWriter(target: Pod, options: WriterOptions): Writer {
+  const { client, holdMs, onWrite, tasks, clock, random, logger } = options;
   const { name, namespace, uid } = target.metadata;
   const [key, isMirror] = [podKey(target), isMirrorPod(target)];
   const wakeup = createWakeup(clock);
@@ -117,17 +119,18 @@ export function createWriter(target: Pod, { client, holdMs, tasks, clock, random
 
   async function drain(signal: AbortSignal): Promise<void> {
     const backOff = createBackOff({ ...RETRY, random });
-    let heldUntilMs = clock.monotonicMs() + holdMs;
+    let owedSinceMs = clock.monotonicMs();
     let lastProblem = "";
     for (let step = nextStep(); step; step = nextStep()) {
-      const leftMs = heldUntilMs - clock.monotonicMs();
+      const leftMs = owedSinceMs + holdMs - clock.monotonicMs();
       if (step.kind === "patch" && leftMs > 0 && isPassing(step.stage, step.status, known.status)) {
         await wakeup.wait(signal, leftMs);
         continue;
       }
       try {
         await (step.kind === "patch" ? patch(step.status, signal) : remove(signal));
-        heldUntilMs = clock.monotonicMs() + holdMs;
+        if (step.kind === "patch") onWrite?.({ delayMs: clock.monotonicMs() - owedSinceMs });
+        owedSinceMs = clock.monotonicMs();
         backOff.reset();
       } catch (error) {
         signal.throwIfAborted();

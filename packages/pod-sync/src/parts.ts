@@ -10,6 +10,7 @@ import type { Pleg } from "@kubelet-ts/pleg";
 import type { PodRuntime } from "@kubelet-ts/pod-runtime";
 import type { PodSources } from "@kubelet-ts/pod-sources";
 import type { PodStatuses } from "@kubelet-ts/pod-status";
+import type { PodWorkersOptions } from "@kubelet-ts/pod-workers";
 import type { Prober } from "@kubelet-ts/prober";
 import type { VolumeManager } from "@kubelet-ts/volume-manager";
 
@@ -36,6 +37,7 @@ export interface PodSyncOptions {
   runtimeState: Watched<RuntimeReadiness>;
   /** Absent on a node with no API server. */
   objects?: Pick<PodObjects, "track" | "forget" | "onChange">;
+  onStep?: PodWorkersOptions["onStep"];
   events?: EventRecorder;
   layout?: Layout;
   host?: Pick<Host, "files">;
@@ -43,4 +45,4 @@ export interface PodSyncOptions {
   logger?: Logger;
 }
 
-export type Parts = PodSyncOptions & Required<Omit<PodSyncOptions, "objects">>;
+export type Parts = PodSyncOptions & Required<Omit<PodSyncOptions, "objects" | "onStep">>;

@@ -5,6 +5,7 @@ import {
   sleep,
   systemClock,
   type Service,
+  type Subscribe,
   type Watched,
 } from "@kubelet-ts/base";
 import { systemHost } from "@kubelet-ts/host";
@@ -13,6 +14,7 @@ import {
   discardEvents,
   type ObservedPod,
   type Pod,
+  type PodStatus,
   type PodUid,
   type Verdict,
 } from "@kubelet-ts/kube-model";
@@ -32,6 +34,12 @@ export interface PodSync extends Service {
   observed(uid: PodUid): ObservedPod;
   /** A pod's stage and what it waits for. */
   stateOf(uid: PodUid): PodState | undefined;
+  /** Of every pod that has anything on the node, wanted or not. */
+  states(): PodState[];
+  statusOf(uid: PodUid): PodStatus | undefined;
+  mirrorOf(uid: PodUid): Pod | undefined;
+  /** A pod has entered another stage, has had a step run, or is gone. */
+  readonly onChange: Subscribe<PodUid>;
   /** The static pods that no source wants and that have yet to stop, by `namespace/name`. */
   readonly stoppingStaticPods: Watched<ReadonlySet<string>>;
   /** Waits until every pod of the sources has started. If the time runs out, it says what held up each that has not. */
@@ -50,7 +58,7 @@ export function createPodSync(options: PodSyncOptions): PodSync {
   const parts: Parts = { ...options, events, layout, host, clock, logger };
   const verdicts = createVerdictStore(parts);
   const steps = createSteps(parts, verdicts, (uid) => workers.get(uid)?.waits ?? []);
-  const workers: PodWorkers = createPodWorkers({ steps, clock, logger });
+  const workers: PodWorkers = createPodWorkers({ steps, onStep: options.onStep, clock, logger });
   const sweeps = createWakeup(clock);
 
   /** Gives a worker to every pod that has anything on the node, and says which are running. */
@@ -86,6 +94,10 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     },
     observed: podRuntime.lastObserved,
     stateOf: workers.get,
+    states: workers.list,
+    statusOf: status.get,
+    mirrorOf: sources.mirrorOf,
+    onChange: workers.onChange,
     stoppingStaticPods: watchStoppingStaticPods(workers),
     awaitStart: (timeoutMs, signal) => awaitStart(parts, workers, timeoutMs, signal),
     async evict(uid, verdict) {

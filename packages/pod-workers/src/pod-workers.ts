@@ -26,6 +26,8 @@ import type { PodSteps, PodWork, Stage } from "./steps.ts";
 
 export interface PodWorkersOptions {
   steps: PodSteps;
+  /** Told when a step begins. What it returns is called when the step has ended, with the error if it threw. */
+  onStep?: (step: { pod: Pod; stage: Stage }) => (error?: unknown) => void;
   clock?: Clock;
   logger?: Logger;
 }
@@ -64,7 +66,8 @@ interface Worker {
 const RETRY = { initialMs: 200, maxMs: 10_000 };
 const IDLE: Progress<never> = { kind: "waiting", waits: [] };
 
-export function createPodWorkers({ steps, clock = systemClock, logger = silentLogger }: PodWorkersOptions): PodWorkers {
+export function createPodWorkers(options: PodWorkersOptions): PodWorkers {
+  const { steps, onStep, clock = systemClock, logger = silentLogger } = options;
   const workers = new Map<PodUid, Worker>();
   const changes = createNotifier<PodUid>();
   const tasks = createTasks();
@@ -123,8 +126,10 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
       const dueMs = Math.min(...worker.waits.map(({ retryAtMs = Infinity }) => retryAtMs));
       await worker.wakeup.wait(signal, dueMs - clock.monotonicMs());
       const { stage, pod } = worker.life;
+      const ended = onStep?.({ pod, stage });
       try {
         const progress = await step(worker, signal);
+        ended?.();
         backOff.reset();
         worker.waits = progress.kind === "waiting" ? progress.waits : [];
         if (progress.kind === "waiting") changes.notify(pod.metadata.uid);
@@ -132,6 +137,7 @@ export function createPodWorkers({ steps, clock = systemClock, logger = silentLo
         else tell(worker, { kind: "step-done", stage, verdict: progress.value ?? undefined });
       } catch (error) {
         signal.throwIfAborted();
+        ended?.(error);
         const message = messageOf(error);
         if (worker.waits[0]?.message !== message) logger.error("Error syncing pod", error, { pod: podKey(pod), stage });
         worker.waits = [{ reason: "SyncFailed", message, retryAtMs: clock.monotonicMs() + backOff.nextMs() }];

@@ -1,24 +1,25 @@
-import { messageOf, onAbort, silentLogger, systemClock, type Clock, type Logger } from "@kubelet-ts/base";
+import { messageOf, onAbort, silentLogger, type Logger } from "@kubelet-ts/base";
 import type { HttpHandler, HttpRequest } from "@kubelet-ts/host";
 import { createGuard, type AccessOptions } from "./access.ts";
+import { readBody, refuseLongBody } from "./body.ts";
 import { Refusal, text } from "./responses.ts";
 import { createRouter, type Route } from "./router.ts";
 import { allRoutes, type RouteOptions } from "./routes.ts";
 
-/** A request that has ended, for metrics. */
+/** A request that has come in, for metrics. */
 export interface ServedRequest {
   readonly method: string;
   /** The route's own path, such as `/exec`, or undefined if none fitted. */
   readonly route: string | undefined;
-  readonly status: number;
-  readonly durationMs: number;
+  /** It came to the read-only port. */
+  readonly readOnly: boolean;
 }
 
 export interface DispatchOptions {
   /** Logs, execs and other long answers at once, 1,000 by default. One more gets 429. */
   maxOpenStreams?: number;
-  onServed?: (served: ServedRequest) => void;
-  clock?: Clock;
+  /** What it returns is called once the answer has ended or the client has gone. */
+  onRequest?: (request: ServedRequest) => () => void;
   logger?: Logger;
 }
 
@@ -28,7 +29,7 @@ export interface HandlerOptions extends RouteOptions, AccessOptions, DispatchOpt
 export function dispatch(
   routes: readonly Route[],
   guard: ((request: HttpRequest, route: Route) => Promise<void>) | "open to all",
-  { maxOpenStreams = 1000, onServed, clock = systemClock, logger = silentLogger }: DispatchOptions,
+  { maxOpenStreams = 1000, onRequest, logger = silentLogger }: DispatchOptions,
 ): HttpHandler {
   const findRoute = createRouter(routes);
   let openStreams = 0;
@@ -43,14 +44,23 @@ export function dispatch(
 
   return async (request) => {
     const { method, signal } = request;
-    const startMs = clock.monotonicMs();
     let path: string | undefined;
+    const find = (): ReturnType<typeof findRoute> => {
+      try {
+        const found = findRoute(request);
+        path = found.route.path;
+        return found;
+      } finally {
+        if (onRequest) onAbort(signal, onRequest({ method, route: path, readOnly: guard === "open to all" }));
+      }
+    };
     const answer: HttpHandler = async () => {
-      const { route, call } = findRoute(request);
-      path = route.path;
+      const { route, call } = find();
+      refuseLongBody(request);
       if (guard !== "open to all") await guard(request, route);
+      const body = await readBody(request);
       if (route.streams) countStream(signal);
-      return route.handle(call);
+      return route.handle({ ...call, body });
     };
     const response = await answer(request).catch((error: unknown) => {
       if (error instanceof Refusal) return text(error.status, error.message, error.headers);
@@ -60,8 +70,6 @@ export function dispatch(
     const status = "splice" in response ? 101 : response.status;
     // Never the query: a command's arguments can hold secrets.
     logger.debug(3, "HTTP", { method, route: path, status, client: request.remoteAddress });
-    if (onServed)
-      onAbort(signal, () => onServed({ method, route: path, status, durationMs: clock.monotonicMs() - startMs }));
     return response;
   };
 }

@@ -24,8 +24,17 @@ function summarize(checks: ReadonlyMap<string, HealthCheck>, excluded: string[])
   return { healthy, lines };
 }
 
-export function healthRoute(named: Readonly<Record<string, HealthCheck>>): Route {
-  const checks = new Map(Object.entries(named));
+export type HealthObserver = (check: { name: string; passed: boolean }) => void;
+
+export function healthRoute(named: Readonly<Record<string, HealthCheck>>, onCheck?: HealthObserver): Route {
+  const observed =
+    (name: string, check: HealthCheck): HealthCheck =>
+    () => {
+      const problem = check();
+      onCheck?.({ name, passed: problem === undefined });
+      return problem;
+    };
+  const checks = new Map(Object.entries(named).map(([name, check]) => [name, observed(name, check)]));
   return {
     path: "/healthz",
     rest: [0, 1],

@@ -2,7 +2,7 @@ import { systemClock, type Clock } from "@kubelet-ts/base";
 import { systemHost, systemNetwork, type Host, type HttpResponse, type Network } from "@kubelet-ts/host";
 import { checkpointRoute, runRoute, type CommandRuntime } from "./commands.ts";
 import { containerLogsRoute, type ReadLogs } from "./container-logs.ts";
-import { healthRoute, responsive, type HealthCheck } from "./health.ts";
+import { healthRoute, responsive, type HealthCheck, type HealthObserver } from "./health.ts";
 import { nodeLogsRoute } from "./node-logs.ts";
 import { podsRoute, runningPodsRoute, type ServedPods } from "./pods.ts";
 import { text } from "./responses.ts";
@@ -30,6 +30,8 @@ export interface RouteOptions {
   setVerbosity?: (level: number) => void;
   /** By name, beside `ping`, `log` and `syncloop`, which they may replace. */
   healthChecks?: Readonly<Record<string, HealthCheck>>;
+  /** Told each time that a request makes a check run. */
+  onHealthCheck?: HealthObserver;
   extraRoutes?: readonly ExtraRoute[];
   enableDebuggingHandlers?: boolean;
   enableSystemLogHandler?: boolean;
@@ -94,10 +96,10 @@ function debuggingRoutes({
 }
 
 /** What anyone may see on the read-only port. */
-export function readOnlyRoutes({ pods, healthChecks, extraRoutes = [] }: RouteOptions): Route[] {
+export function readOnlyRoutes({ pods, healthChecks, onHealthCheck, extraRoutes = [] }: RouteOptions): Route[] {
   return [
     // Logging is synchronous and pods are synced on the event loop, so an answer shows that neither is blocked.
-    healthRoute({ ping: responsive, log: responsive, syncloop: responsive, ...healthChecks }),
+    healthRoute({ ping: responsive, log: responsive, syncloop: responsive, ...healthChecks }, onHealthCheck),
     podsRoute(pods),
     ...extraRoutes.filter(({ subresource }) => subresource !== "proxy").map(mounted),
   ];

@@ -317,9 +317,20 @@ describe("routes", () => {
     expect(setVerbosity.mock.calls).toEqual([[4]]);
   });
 
+  test("a long body is refused on every route, and one that says so before anybody is asked who sent it", async () => {
+    const { ask, reviews, runtime } = await setUp();
+    const refusal = "413 the body is longer than 1024 bytes";
+    const line = "POST /run/default/web/main?cmd=id";
+    expect(await ask(line, { headers: { "content-length": "1025" } })).toBe(refusal);
+    expect(reviews.authenticate).not.toHaveBeenCalled();
+    expect(await ask(line, { body: "x".repeat(1025) })).toBe(refusal);
+    expect(runtime.execSync).not.toHaveBeenCalled();
+    expect(await ask(line, { body: "x".repeat(1024) })).toBe("200 outerr");
+  });
+
   test("a stream past the limit is refused until a reader leaves, and health never is", async () => {
-    const onServed = vi.fn();
-    const { ask, clock, send } = await setUp({ maxOpenStreams: 1, onServed });
+    const onEnd = vi.fn();
+    const { ask, clock, send } = await setUp({ maxOpenStreams: 1, onRequest: (request) => () => onEnd(request) });
     const reader = new AbortController();
     await send("GET /containerLogs/default/web/main?follow=1", {}, reader.signal);
     expect(await ask("GET /containerLogs/default/web/main")).toBe("429 the limit of 1 open streams is reached");
@@ -327,12 +338,7 @@ describe("routes", () => {
     await clock.advance(5000);
     reader.abort();
     await clock.advance(0);
-    expect(onServed).toHaveBeenLastCalledWith({
-      method: "GET",
-      route: "/containerLogs",
-      status: 200,
-      durationMs: 5000,
-    });
+    expect(onEnd).toHaveBeenLastCalledWith({ method: "GET", route: "/containerLogs", readOnly: false });
     expect(await ask("GET /containerLogs/default/web/main")).toMatch(/^200/);
   });
 });

@@ -91,7 +91,7 @@ export function createServer(options: ServerOptions): Service {
 
   const services: Service[] = [];
   if (healthzPort > 0) {
-    const handler = dispatch([healthRoute({ ping: responsive })], "open to all", { clock, logger });
+    const handler = dispatch([healthRoute({ ping: responsive }, options.onHealthCheck)], "open to all", { logger });
     services.push(
       plain("healthzPort and healthzBindAddress", { host: healthzBindAddress, port: healthzPort }, handler),
     );

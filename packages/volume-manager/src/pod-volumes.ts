@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { createScope, type Clock, type Tasks } from "@kubelet-ts/base";
 import { allContainers, type Pod, type Progress, type Volume, type Wait } from "@kubelet-ts/kube-model";
+import { pluginOf, type VolumeOperation, type VolumeSummary } from "./operations.ts";
 import type { PodVolume, ReadyVolume } from "./volume-kind.ts";
 import { startVolumeWorker, type VolumeWorker } from "./volume-worker.ts";
 
@@ -9,6 +10,9 @@ export interface PodVolumes {
   update(pod: Pod): Progress;
   refresh(): void;
   ready(volumeName: string): ReadyVolume | undefined;
+  summaries(): VolumeSummary[];
+  /** The groups that the ready volumes ask for, in order. */
+  groups(): number[];
   /** Makes `stop` wait for other work in the pod's folder. */
   track<T>(work: Promise<T>): Promise<T>;
   /** Interrupts what is in flight, and resolves once that has ended. */
@@ -24,6 +28,7 @@ interface PodVolumesOptions {
   clock: Clock;
   onFailure: (pod: Pod, message: string) => void;
   onProgress: () => void;
+  onOperation?: (operation: VolumeOperation) => void;
 }
 
 function usedVolumes(pod: Pod): Volume[] {
@@ -46,7 +51,7 @@ function waitFor(name: string, worker: VolumeWorker): Wait[] {
 }
 
 export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
-  const { open, tasks, clock, onFailure, onProgress } = options;
+  const { open, tasks, clock, onFailure, onProgress, onOperation } = options;
   const scope = createScope(options.signal);
   const workers = new Map<string, VolumeWorker>();
   const inFlight = new Set<Promise<unknown>>();
@@ -58,7 +63,13 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
     return tracked;
   }
 
-  function start(name: string, volume: PodVolume): void {
+  function ready(volumeName: string): ReadyVolume | undefined {
+    const state = workers.get(volumeName)?.state();
+    return state?.kind === "ready" ? state.volume : undefined;
+  }
+
+  function start(spec: Volume, volume: PodVolume): void {
+    const { name } = spec;
     const worker = startVolumeWorker({
       name,
       volume,
@@ -67,6 +78,7 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
       signal: scope.signal,
       clock,
       onFailure: (message) => onFailure(pod, message),
+      onOperation: (operation) => onOperation?.({ ...operation, plugin: pluginOf(spec, ready(name)) }),
       onNewState() {
         const isAnotherPending = [...workers.values()].some((each) => each.state().kind === "pending");
         if (!isAnotherPending || worker.state().kind === "failed") onProgress();
@@ -86,15 +98,21 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
       if (looksDifferent) refresh();
       for (const spec of usedVolumes(pod)) {
         const volume = workers.has(spec.name) ? undefined : open(spec);
-        if (volume) start(spec.name, volume);
+        if (volume) start(spec, volume);
       }
       const waits = [...workers].flatMap(([name, worker]) => waitFor(name, worker));
       return waits.length > 0 ? { kind: "waiting", waits } : { kind: "done", value: undefined };
     },
     refresh,
-    ready(volumeName) {
-      const state = workers.get(volumeName)?.state();
-      return state?.kind === "ready" ? state.volume : undefined;
+    ready,
+    summaries: () =>
+      (pod.spec.volumes ?? [])
+        .filter(({ name }) => workers.has(name))
+        .map((spec) => ({ plugin: pluginOf(spec, ready(spec.name)), ready: ready(spec.name) !== undefined })),
+    groups() {
+      const states = [...workers.values()].map((worker) => worker.state());
+      const gids = states.flatMap((state) => (state.kind === "ready" ? (state.volume.gid ?? []) : []));
+      return [...new Set(gids)].toSorted((a, b) => a - b);
     },
     track,
     async stop() {

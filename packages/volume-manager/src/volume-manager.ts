@@ -36,6 +36,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { createKinds } from "./kinds.ts";
 import type { ClaimLookups, ObjectLookups } from "./lookups.ts";
+import type { VolumeOperation, VolumeSummary } from "./operations.ts";
 import { createPodVolumes, type PodVolumes } from "./pod-volumes.ts";
 import { shareMountsUnder } from "./propagation.ts";
 import { bindSubPath } from "./sub-path.ts";
@@ -49,6 +50,7 @@ export interface VolumeManagerOptions {
   claims?: ClaimLookups;
   /** The container runtime mounts `image` volumes, so they need no set-up here. Otherwise they are refused. */
   imageVolumes?: boolean;
+  onOperation?: (operation: VolumeOperation) => void;
   layout?: Layout;
   events?: EventRecorder;
   host?: Host;
@@ -63,6 +65,10 @@ export interface VolumeManager extends Service {
   setUp(pod: Pod): Progress;
   /** A ConfigMap or Secret that the pod uses has changed, appeared or vanished. */
   refresh(uid: PodUid): void;
+  /** Where a volume of the pod is on the node, once it is ready. */
+  pathOf(uid: PodUid, volumeName: string): string | undefined;
+  /** The groups that the GID annotations of its PersistentVolumes give a pod, once those are ready. */
+  groupsOf(uid: PodUid): number[];
   /** What to give the runtime for one mount of a volume that is ready. `subPath` is already expanded, or empty. */
   mountSource(
     pod: Pod,
@@ -76,6 +82,8 @@ export interface VolumeManager extends Service {
    * folder is still there when this is done, it holds files that may be somebody's data: do not delete it.
    */
   tearDown(uid: PodUid): Progress;
+  /** Every volume that is ready or being set up, once for each pod that uses it. */
+  summaries(): VolumeSummary[];
   /** The answer of `setUp` or `tearDown` for this pod has changed. */
   readonly onChange: Subscribe<PodUid>;
 }
@@ -90,6 +98,7 @@ export function createVolumeManager({
   objects,
   claims,
   imageVolumes = false,
+  onOperation,
   layout = createLayout(),
   events = discardEvents,
   host = systemHost,
@@ -124,6 +133,7 @@ export function createVolumeManager({
         tasks,
         signal: lifetime.signal,
         clock,
+        onOperation,
         onFailure: reportFailure,
         onProgress: () => changes.notify(uid),
       });
@@ -131,14 +141,21 @@ export function createVolumeManager({
     return volumes.update(pod);
   }
 
-  async function removeVolumes(uid: PodUid, signal: AbortSignal): Promise<void> {
+  async function removeVolumes(uid: PodUid, known: VolumeSummary[], signal: AbortSignal): Promise<void> {
     const backOff = createBackOff(TEAR_DOWN_RETRY);
     for (;;) {
+      const startedAtMs = clock.monotonicMs();
+      const report = (succeeded: boolean): void => {
+        const durationMs = clock.monotonicMs() - startedAtMs;
+        for (const { plugin } of known) onOperation?.({ kind: "tear-down", plugin, succeeded, durationMs });
+      };
       try {
         const outcome = await tearDownVolumes(host, layout.podDir(uid));
+        report(true);
         if (outcome === "kept") logger.warn("Left files that may be data in a pod's volumes folder", { podUID: uid });
         return;
       } catch (error) {
+        report(false);
         logger.error("Failed to tear down a pod's volumes", error, { podUID: uid });
         const wait = { reason: "FailedUnmount", message: messageOf(error) };
         const isNews = tearingDown.get(uid)?.message !== wait.message;
@@ -150,12 +167,13 @@ export function createVolumeManager({
   }
 
   function startTearDown(uid: PodUid): void {
+    const known = pods.get(uid)?.summaries() ?? [];
     const stopped = pods.get(uid)?.stop();
     pods.delete(uid);
     tearingDown.set(uid, UNMOUNTING);
     tasks.spawn(async (signal) => {
       await stopped;
-      await removeVolumes(uid, signal);
+      await removeVolumes(uid, known, signal);
       tearingDown.delete(uid);
       const [oldest] = tornDown.add(uid);
       if (oldest && tornDown.size > REMEMBERED_TEAR_DOWNS) tornDown.delete(oldest);
@@ -166,6 +184,8 @@ export function createVolumeManager({
   return {
     setUp,
     refresh: (uid) => pods.get(uid)?.refresh(),
+    pathOf: (uid, volumeName) => pods.get(uid)?.ready(volumeName)?.source.hostPath,
+    groupsOf: (uid) => pods.get(uid)?.groups() ?? [],
     async mountSource(pod, container, mount, subPath, signal) {
       const volumes = pods.get(pod.metadata.uid);
       const volume = volumes?.ready(mount.name);
@@ -185,6 +205,7 @@ export function createVolumeManager({
       if (!tearingDown.has(uid)) startTearDown(uid);
       return { kind: "waiting", waits: [tearingDown.get(uid) ?? UNMOUNTING] };
     },
+    summaries: () => [...pods.values()].flatMap((volumes) => volumes.summaries()),
     onChange: changes.subscribe,
     async run(signal) {
       await shareMountsUnder(host, layout.rootDir);

@@ -1,5 +1,6 @@
 import { createBackOff, messageOf, onAbort, type Cancel, type Clock } from "@kubelet-ts/base";
 import type { Pod } from "@kubelet-ts/kube-model";
+import type { VolumeOperation } from "./operations.ts";
 import { setUpFailed, VolumeError, type PodVolume, type ReadyVolume } from "./volume-kind.ts";
 
 /** A volume that was ready once stays so: a failed update leaves its content as it was. */
@@ -25,6 +26,7 @@ interface VolumeWorkerOptions {
   clock: Clock;
   onFailure: (message: string) => void;
   onNewState: () => void;
+  onOperation: (operation: Omit<VolumeOperation, "plugin">) => void;
 }
 
 const RETRY = { initialMs: 500, maxMs: 122_000 };
@@ -33,7 +35,8 @@ const SOONEST_REFRESH_MS = 1000;
 const LONGEST_SLEEP_MS = 300_000;
 
 export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
-  const { name, volume, pod, spawn, signal, clock, onFailure, onNewState } = options;
+  const { name, volume, pod, spawn, signal, clock, onFailure, onNewState, onOperation } = options;
+  const wantedAtMs = clock.monotonicMs();
   const backOff = createBackOff(RETRY);
   let state: VolumeState = { kind: "pending" };
   let activity: "idle" | "busy" | "busy, and outdated" = "idle";
@@ -46,7 +49,10 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
   function succeed(ready: ReadyVolume): void {
     const wasReady = state.kind === "ready";
     state = { kind: "ready", volume: ready };
-    if (!wasReady) onNewState();
+    if (!wasReady) {
+      onOperation({ kind: "become-ready", succeeded: true, durationMs: clock.monotonicMs() - wantedAtMs });
+      onNewState();
+    }
     if (ready.problem) throw ready.problem;
     backOff.reset();
     const dueInMs = (ready.refreshAtMs ?? Infinity) - clock.nowMs();
@@ -63,11 +69,15 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
   }
 
   async function attempt(): Promise<void> {
+    const startedAtMs = clock.monotonicMs();
+    let succeeded = false;
     try {
       succeed(await volume.setUp(pod(), signal));
+      succeeded = true;
     } catch (error) {
       if (!signal.aborted) fail(error);
     }
+    if (!signal.aborted) onOperation({ kind: "set-up", succeeded, durationMs: clock.monotonicMs() - startedAtMs });
     const isOutdated = activity === "busy, and outdated";
     activity = "idle";
     if (isOutdated) begin();

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
-import { systemClock, systemRandom, type Logger } from "@kubelet-ts/base";
+import { createNotifier, systemClock, systemRandom, type Logger } from "@kubelet-ts/base";
 import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
-import { createCriClient } from "@kubelet-ts/cri-client";
+import { createCriClient, type CriCall } from "@kubelet-ts/cri-client";
 import { systemHost, systemNetwork } from "@kubelet-ts/host";
 import { createHttp2Transport, loadKubeconfig } from "@kubelet-ts/kube-client";
 import type { Ports } from "../ports.ts";
@@ -12,11 +12,13 @@ async function connectApi(kubeconfig: string, version: string, logger: Logger): 
   }
   const userAgent = `kubelet/${kubeletVersion(version)} (linux/${systemHost.machine.architecture})`;
   const settings = { ...(await loadKubeconfig(kubeconfig, systemHost)), userAgent };
-  return { main: createHttp2Transport(settings), heartbeat: createHttp2Transport(settings) };
+  const { host } = new URL(settings.server);
+  return { main: createHttp2Transport(settings), heartbeat: createHttp2Transport(settings), host };
 }
 
 /** The real ports. None connects until it is used. */
 export async function systemPorts(config: KubeletConfig, version: string, logger: Logger): Promise<Ports> {
+  const criCalls = createNotifier<CriCall>();
   return {
     clock: systemClock,
     random: systemRandom,
@@ -26,7 +28,13 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
       endpoint: config.containerRuntimeEndpoint,
       imageEndpoint: config.imageServiceEndpoint || undefined,
       timeoutMs: config.runtimeRequestTimeout,
+      onCall: criCalls.notify,
     }),
+    onCriCall: criCalls.subscribe,
+    load: {
+      profiles: () => import("@kubelet-ts/diagnostics/profiles"),
+      traces: () => import("@kubelet-ts/diagnostics/traces"),
+    },
     api: config.kubeconfig ? await connectApi(config.kubeconfig, version, logger) : undefined,
     userDirs: { workingDir: process.cwd(), homeDir: homedir() },
     logger,

@@ -1,7 +1,8 @@
-import { createLogger } from "@kubelet-ts/base";
+import { createLogger, createNotifier } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock, type VirtualClock } from "@kubelet-ts/base/testing";
 import { defaultConfig, type KubeletConfig } from "@kubelet-ts/config";
 import { inlineGzip } from "@kubelet-ts/container-logs/testing";
+import type { CriCall } from "@kubelet-ts/cri-client";
 import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/testing";
 import { createFakeHost, createFakeNetwork, type FakeHost, type FakeNetwork } from "@kubelet-ts/host/testing";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
@@ -61,7 +62,9 @@ export function createSimulatedNode(seed: number): SimulatedNode {
     };
     const death = new AbortController();
     const isDead = (): boolean => death.signal.aborted;
-    const { runtime, images } = cri.client({ onCall: ({ method, outcome }) => note(`${method} ${outcome}`) });
+    const criCalls = createNotifier<CriCall>();
+    criCalls.subscribe(({ method, outcome }) => note(`${method} ${outcome}`));
+    const { runtime, images } = cri.client({ onCall: criCalls.notify });
     const transport = (): ApiTransport => severable(api.transport(), isDead);
     const kubelet = createKubelet(config, {
       clock,
@@ -70,6 +73,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       host: { ...host, files: severable(host.files, isDead), mounts: severable(host.mounts, isDead) },
       cri: { runtime: severable(runtime, isDead), images: severable(images, isDead) },
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
+      onCriCall: criCalls.subscribe,
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",

@@ -1,0 +1,60 @@
+import type { Subscribe } from "@kubelet-ts/base";
+import type { CgroupsOptions } from "@kubelet-ts/cgroups";
+import type { CallSettings } from "@kubelet-ts/cri-client";
+import type { ImagePullerOptions } from "@kubelet-ts/image-puller";
+import type { KubeClientOptions } from "@kubelet-ts/kube-client";
+import type { ObservedPod, Pod, PodStatus, PodUid } from "@kubelet-ts/kube-model";
+import type { PlegOptions } from "@kubelet-ts/pleg";
+import type { PodRuntimeOptions } from "@kubelet-ts/pod-runtime";
+import type { PodState, PodWorkersOptions } from "@kubelet-ts/pod-workers";
+import type { ProberOptions } from "@kubelet-ts/prober";
+import type { HandlerOptions } from "@kubelet-ts/server-api";
+import type { VolumeManagerOptions } from "@kubelet-ts/volume-manager";
+
+type Hooks<Options, Name extends keyof Options> = Required<Pick<Options, Name>>;
+
+/** For each package, the options through which it reports. Spread them into its factory's. */
+export interface Observers {
+  readonly cgroups: Hooks<CgroupsOptions, "onOperation">;
+  readonly criClient: Hooks<CallSettings, "onCall">;
+  readonly imagePuller: Hooks<ImagePullerOptions, "onPull">;
+  readonly kubeClient: Hooks<KubeClientOptions, "onAttempt" | "onCall">;
+  readonly pleg: Hooks<PlegOptions, "onRelist">;
+  readonly podRuntime: Hooks<PodRuntimeOptions, "onAction">;
+  readonly podStatus: { onWrite: (write: { delayMs: number }) => void };
+  readonly podWorkers: Hooks<PodWorkersOptions, "onStep">;
+  readonly prober: Hooks<ProberOptions, "onProbe">;
+  readonly server: Hooks<HandlerOptions, "onRequest" | "onHealthCheck">;
+  readonly volumeManager: Hooks<VolumeManagerOptions, "onOperation">;
+}
+
+/** Those that follow a pod's sync. */
+export type SyncObservers = Pick<Observers, "criClient" | "podRuntime" | "podWorkers">;
+
+/** The node's pods as they are now. */
+export interface PodView {
+  states(): readonly PodState[];
+  stateOf(uid: PodUid): PodState | undefined;
+  statusOf(uid: PodUid): PodStatus | undefined;
+  observed(uid: PodUid): ObservedPod;
+  mirrorOf(uid: PodUid): Pod | undefined;
+  /** A pod has entered another stage, has had a step run, or is gone. */
+  readonly onChange: Subscribe<PodUid>;
+}
+
+function tellAll<Begin, End extends unknown[]>(
+  hooks: readonly ((begin: Begin) => (...end: End) => void)[],
+): (begin: Begin) => (...end: End) => void {
+  return (begin) => {
+    const endings = hooks.map((hook) => hook(begin));
+    return (...end) => endings.forEach((ended) => ended(...end));
+  };
+}
+
+export function joinObservers(...all: readonly SyncObservers[]): SyncObservers {
+  return {
+    criClient: { onCall: (call) => all.forEach(({ criClient }) => criClient.onCall(call)) },
+    podRuntime: { onAction: tellAll(all.map(({ podRuntime }) => podRuntime.onAction)) },
+    podWorkers: { onStep: tellAll(all.map(({ podWorkers }) => podWorkers.onStep)) },
+  };
+}
