@@ -714,6 +714,9 @@ importers:
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
+      pprof-format:
+        specifier: ^2.4.0
+        version: 2.4.0
 
 packages:
 

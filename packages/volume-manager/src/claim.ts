@@ -19,9 +19,11 @@ import {
 interface Bound {
   readonly name: string;
   readonly spec: NonNullable<PersistentVolume["spec"]>;
+  readonly gid?: number;
 }
 
 const PROTECTION_FINALIZER = "kubernetes.io/pvc-protection";
+const GID_ANNOTATION = "pv.beta.kubernetes.io/gid";
 
 /** The fields of a PersistentVolume's spec that are not its source. */
 const COMMON_FIELDS = [
@@ -53,11 +55,12 @@ async function follow(lookups: ClaimLookups, pod: Pod, volume: Volume, signal: A
     const claim = await lookups.claim(namespace, claimName, signal);
     if (!claim) throw new Error(`failed to fetch PVC from API server: persistentvolumeclaims "${claimName}" not found`);
     const name = boundVolumeName(claim, volume.ephemeral && pod);
-    const spec = (await lookups.volume(name, signal))?.spec;
+    const { metadata, spec } = (await lookups.volume(name, signal)) ?? {};
     if (!spec) throw new Error(`failed to fetch PV from API server: persistentvolumes "${name}" not found`);
     if (!spec.claimRef || spec.claimRef.uid !== claim.metadata?.uid)
       throw new Error(`PV ${name} is not bound to this PVC`);
-    return { name, spec };
+    const gid = metadata?.annotations?.[GID_ANNOTATION] ?? "";
+    return { name, spec, gid: /^\d{1,10}$/.test(gid) ? Number(gid) : undefined };
   } catch (cause) {
     throw new VolumeError(
       `Unable to attach or mount volumes: unmounted volumes=[${volume.name}], unattached volumes=[], ` +
@@ -80,7 +83,7 @@ export function claimKind(lookups: ClaimLookups | undefined, kinds: readonly Per
 
   async function setUp(pod: Pod, volume: Volume, signal: AbortSignal): Promise<ReadyVolume> {
     if (!lookups) throw new Error("a claim needs an API server, and there is none");
-    const { name, spec } = await follow(lookups, pod, volume, signal);
+    const { name, spec, gid } = await follow(lookups, pod, volume, signal);
     if (spec.nodeAffinity?.required && !selectsNode(spec.nodeAffinity.required, lookups.node())) {
       throw new VolumeError(
         `MountVolume.NodeAffinity check failed for volume "${name}" : no matching NodeSelectorTerms`,
@@ -91,7 +94,7 @@ export function claimKind(lookups: ClaimLookups | undefined, kinds: readonly Per
     if (!mount) throw setUpFailed(name, `volumes of type ${typeOf(spec, COMMON_FIELDS)} are not supported`);
     try {
       const readOnly = volume.persistentVolumeClaim?.readOnly ?? false;
-      return { name, source: await alone(name, signal, () => mount(pod, name, readOnly, signal)) };
+      return { name, gid, source: await alone(name, signal, () => mount(pod, name, readOnly, signal)) };
     } catch (error) {
       throw setUpFailed(name, messageOf(error));
     }

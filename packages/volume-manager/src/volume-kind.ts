@@ -15,6 +15,8 @@ export interface ReadyVolume {
   /** Its name on disk, which for a claim is the PersistentVolume's. */
   readonly name: string;
   readonly source: MountSource;
+  /** A group that the pod must be in to use it. */
+  readonly gid?: number;
   /** Why its content is out of date. It can be used meanwhile. */
   readonly problem?: VolumeError;
   /** When to set it up again, on the wall clock. */

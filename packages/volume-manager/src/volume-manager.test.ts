@@ -431,6 +431,16 @@ describe("claims", () => {
     expect([(await t.source(claiming())).hostPath, t.mounts()]).toEqual(["/disk", []]);
   });
 
+  test.each([
+    ["42", [42]],
+    ["wheel", []],
+  ])("the GID annotation %s gives the pod the groups %j", async (gid, groups) => {
+    const t = bound();
+    t.persistent.get("pv")!.metadata = { annotations: { "pv.beta.kubernetes.io/gid": gid } };
+    await t.sync(claiming());
+    expect(t.volumes().groupsOf("uid-web")).toEqual(groups);
+  });
+
   test("a mount option that is not applied is reported", async () => {
     const t = bound({ local: { path: "/disk" }, mountOptions: ["ro", "noatime"] });
     await t.sync(claiming());

@@ -81,6 +81,7 @@ export async function prepareContainerConfig(
     kernel,
     idMapping: sandbox.idMapping,
     targetId: targetIdOf(sources, container),
+    volumeGroups: context.volumes.groupsOf(pod.metadata.uid),
     seccompDefault: settings.seccompDefault,
     seccompDir: layout.seccompDir,
   });

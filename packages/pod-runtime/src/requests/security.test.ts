@@ -72,3 +72,8 @@ test("a sandbox is privileged if any container is, and shares the namespaces tha
     namespaceOptions: { network: NamespaceMode.POD, ipc: NamespaceMode.NODE, pid: NamespaceMode.POD },
   });
 });
+
+test("the groups of a pod's volumes come after its own, and not twice", () => {
+  const { supplementalGroups } = security({ fsGroup: 1, supplementalGroups: [2] }, {}, { volumeGroups: [2, 3] });
+  expect(supplementalGroups).toEqual([1n, 2n, 3n]);
+});

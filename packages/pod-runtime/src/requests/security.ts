@@ -11,8 +11,8 @@ import {
 import { allContainers, describePod, type Container, type Pod } from "@kubelet-ts/kube-model";
 import type { KernelFacts } from "../kernel.ts";
 import type { ReadyImage } from "../options.ts";
-import { configError } from "./config-error.ts";
 import type { IdMapping } from "../user-namespaces.ts";
+import { configError } from "./config-error.ts";
 
 type Profile = { type: string; localhostProfile?: string };
 type SandboxSecurity = MessageInitShape<typeof LinuxSandboxSecurityContextSchema>;
@@ -24,6 +24,8 @@ export interface SecuritySources {
   readonly idMapping?: IdMapping;
   /** The container whose processes an ephemeral one is to see. */
   readonly targetId?: string;
+  /** Groups that the pod needs for its volumes. */
+  readonly volumeGroups?: readonly number[];
   readonly seccompDefault: boolean;
   readonly seccompDir: string;
   readonly kernel: KernelFacts;
@@ -57,13 +59,17 @@ function namespacesOf(
   };
 }
 
-function groupsOf({ spec: { securityContext = {} } }: Pod): {
+function groupsOf(
+  { spec: { securityContext = {} } }: Pod,
+  volumeGroups: readonly number[] = [],
+): {
   supplementalGroups: bigint[];
   supplementalGroupsPolicy: SupplementalGroupsPolicy;
 } {
   const { fsGroup, supplementalGroups = [], supplementalGroupsPolicy } = securityContext;
+  const extra = volumeGroups.filter((gid) => !supplementalGroups.includes(gid));
   return {
-    supplementalGroups: [...(fsGroup === undefined ? [] : [fsGroup]), ...supplementalGroups].map(BigInt),
+    supplementalGroups: [...(fsGroup === undefined ? [] : [fsGroup]), ...supplementalGroups, ...extra].map(BigInt),
     supplementalGroupsPolicy: SupplementalGroupsPolicy[supplementalGroupsPolicy === "Strict" ? "Strict" : "Merge"],
   };
 }
@@ -131,7 +137,7 @@ export function containerSecurity(pod: Pod, container: Container, sources: Secur
   const appArmor = appArmorProfileOf(pod, container);
   const masked = own.procMount !== "Unmasked";
   return {
-    ...groupsOf(pod),
+    ...groupsOf(pod, sources.volumeGroups),
     namespaceOptions: namespacesOf(pod, sources.idMapping, sources.targetId),
     capabilities: own.capabilities && {
       addCapabilities: own.capabilities.add,
