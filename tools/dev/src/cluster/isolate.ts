@@ -40,9 +40,14 @@ async function bind(source: string, target: string): Promise<void> {
   await run(["mount", "--no-mtab", "--bind", source, target]);
 }
 
+/** A kubelet takes the first cgroup mount that it finds, and one inside a chroot would lead it to the host's. */
+async function unmountHostCgroups(): Promise<void> {
+  await run(["umount", "--no-mtab", "--lazy", cgroupRoot]);
+  await run(["umount", "--no-mtab", "--lazy", "--all", "--types", "cgroup,cgroup2"]);
+}
+
 /** Mounted afresh in the cgroup namespace, each hierarchy shows the cluster's cgroup as its root. */
 async function mountCgroups(cgroups: ClusterCgroups): Promise<void> {
-  await run(["umount", "--no-mtab", "--lazy", cgroupRoot]);
   if (cgroups.version === 2) return mount("cgroup2", cgroupRoot);
   await mount("tmpfs", cgroupRoot, "mode=755");
   for (const { name, controllers } of cgroups.hierarchies) {
@@ -103,6 +108,7 @@ async function setUpNetwork(): Promise<void> {
 
 /** Makes new namespaces look like a machine of their own, on which a kubelet can change nothing of the host's. */
 export async function isolate({ name, cgroups }: Cluster): Promise<void> {
+  await unmountHostCgroups();
   await shieldFiles(folderOf(name));
   await mountCgroups(cgroups);
   await shieldKernelSettings();
