@@ -44,6 +44,18 @@ export interface FilesystemUsage {
   readonly freeInodes: number;
 }
 
+export interface DiskUsage {
+  /** In allocated blocks, so a sparse file counts for little. */
+  readonly bytes: number;
+  readonly inodes: number;
+}
+
+export interface DiskUsageOptions {
+  /** Leaves out the top folder itself. */
+  contentOnly?: boolean;
+  signal?: AbortSignal;
+}
+
 export interface ReadOptions {
   /** A larger file is refused with `EFBIG`. The default is 64 MiB. */
   maxBytes?: number;
@@ -102,6 +114,15 @@ export interface Files {
    */
   watch(path: string, onChange: (name?: string) => void): Cancel;
   filesystem(path: string): Promise<FilesystemUsage>;
+  /** What a file or a tree takes up. It follows no symlink, enters no mount, and counts a file with many names once. */
+  diskUsage(path: string, options?: DiskUsageOptions): Promise<DiskUsage>;
+  /**
+   * Reads many small files of `/proc` and `/sys`, several times cheaper than `readText`, with undefined for each that is
+   * not to be had. Not for files on a disk, which would hold up the event loop.
+   */
+  readKernelFiles(paths: readonly string[]): Promise<(string | undefined)[]>;
+  /** Likewise, the targets of all the symlinks in some folders, such as `/proc/1/fd`. */
+  readKernelLinks(folders: readonly string[]): Promise<string[]>;
 }
 
 export interface MountEntry {

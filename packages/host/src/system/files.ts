@@ -6,7 +6,9 @@ import { codeOf } from "@kubelet-ts/base";
 import { decodeText, DEFAULT_MAX_FILE_BYTES, tooLarge } from "../bytes.ts";
 import { errnoError } from "../errno.ts";
 import type { Files, OpenFile, ReadOptions } from "../host.ts";
+import { diskUsage } from "./disk-usage.ts";
 import { ignoring, infoOf, kindOf } from "./file-info.ts";
+import { readKernelFiles, readKernelLinks } from "./kernel-files.ts";
 import { makeDirBeneath, withPinnedBeneath } from "./pinned.ts";
 import { removeEntry, removeTree, setTreeAccess } from "./trees.ts";
 
@@ -110,6 +112,9 @@ async function makeDir(path: string, mode: number, isParentMade = false): Promis
 export const systemFiles: Files = {
   read,
   open,
+  diskUsage,
+  readKernelFiles,
+  readKernelLinks,
   readText: async (path, options) => decodeText(await read(path, options)),
   openBeneath: (root, relativePath) =>
     withPinnedBeneath(root, relativePath, ({ path, info }) => {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { hostContract } from "../testing/index.ts";
@@ -29,6 +29,17 @@ test("a tree is removed even if it is deeper than the longest path, or has names
   execFileSync("mkdir", ["-p", `${"d".repeat(200)}/`.repeat(30)], { cwd: `${folder}/tree` });
   await files.removeTree(`${folder}/tree`);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("disk usage counts a file once for all its names, whatever bytes they hold, and no hole in it", async () => {
+  const odd = Buffer.concat([Buffer.from(`${folder}/`), Buffer.of(0xff, 0xfe)]);
+  writeFileSync(odd, Buffer.alloc(100_000, 1));
+  linkSync(odd, `${folder}/again`);
+  execFileSync("truncate", ["--size=1G", `${folder}/sparse`]);
+  const { bytes, inodes } = await files.diskUsage(folder, { contentOnly: true });
+  expect(inodes).toBe(2);
+  expect(bytes).toBeGreaterThanOrEqual(100_000);
+  expect(bytes).toBeLessThan(200_000);
 });
 
 test("an error beneath a root names the path", async () => {

@@ -15,7 +15,7 @@ async function entriesOf(folder: Pinned): Promise<{ name: Buffer; path: Buffer }
 }
 
 /** Unlike the device number, this tells a bind mount from the filesystem around it. The kernel answers from memory. */
-function mountIdOf({ descriptor }: Pinned): string | undefined {
+export function mountIdOf({ descriptor }: Pinned): string | undefined {
   return /^mnt_id:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, "latin1"))?.[1];
 }
 

@@ -17,6 +17,12 @@ export type ImmediateFiles = Omit<Immediate<Files>, "write"> & {
   write(path: string, data: string | Uint8Array, options?: ModeOptions): void;
 };
 
+const BLOCK_BYTES = 4096;
+
+function blocksOf({ kind, data }: Inode): number {
+  return kind === "file" ? Math.ceil(data.length / BLOCK_BYTES) : Number(kind === "directory");
+}
+
 function unlessAbsent<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -115,6 +121,11 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
     tree.changed(place);
   }
 
+  function inodesBelow({ node, path, mount }: Found): Inode[] {
+    const children = [...node.children.keys()].map((name) => tree.find(`${path}/${name}`, "lstat", false));
+    return [node, ...children.filter((child) => child.mount === mount).flatMap(inodesBelow)];
+  }
+
   const files: ImmediateFiles = {
     read,
     write,
@@ -180,6 +191,17 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
       tree.find(path, "statfs");
       return usage();
     },
+    diskUsage(path, { contentOnly } = {}) {
+      const top = tree.find(path, "lstat", false);
+      const nodes = inodesBelow(top).slice(contentOnly && top.node.kind === "directory" ? 1 : 0);
+      return { bytes: nodes.reduce((sum, node) => sum + blocksOf(node) * BLOCK_BYTES, 0), inodes: nodes.length };
+    },
+    readKernelFiles: (paths) => paths.map((path) => unlessAbsent(() => regularFile(path).data.toString("latin1"))),
+    readKernelLinks: (folders) =>
+      folders
+        .flatMap((folder) => [...(unlessAbsent(() => tree.find(folder, "scandir"))?.node.children.values() ?? [])])
+        .filter(({ kind }) => kind === "symlink")
+        .map(({ data }) => data.toString()),
   };
   return files;
 }

@@ -22,7 +22,7 @@ export type FakeCommand = (
   signal: AbortSignal,
 ) => Partial<RunResult> | Promise<Partial<RunResult>>;
 
-/** `path` is a mount's target, or else the call's first argument. */
+/** `path` is a mount's target, or else the call's first argument. A batch is intercepted once for each path. */
 export type Interceptor = (operation: keyof Files | keyof Mounts, path: string) => void | Promise<void>;
 
 /** A machine in memory, seen as root. */
@@ -51,9 +51,9 @@ function deferred<Port>(calls: Record<keyof Port, unknown>, intercept: () => Int
   const entries = Object.entries(calls) as [keyof Files, (...args: unknown[]) => unknown][];
   const wrapped = entries.map(([name, call]) => [
     name,
-    async (...args: [(string | { target: string })?]) => {
+    async (...args: [(string | string[] | { target: string })?]) => {
       const [first = ""] = args;
-      await intercept()?.(name, typeof first === "string" ? first : first.target);
+      for (const each of [first].flat()) await intercept()?.(name, typeof each === "string" ? each : each.target);
       return call(...args);
     },
   ]);

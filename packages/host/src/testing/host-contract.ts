@@ -39,6 +39,34 @@ export const hostContract: readonly ContractCase<HostSubject>[] = [
     },
   },
   {
+    name: "a batch read gives each file whole and in order, with a gap for each that is absent",
+    async run({ host: { files }, folder }) {
+      const long = "0123456789".repeat(1000);
+      await files.write(`${folder}/long`, long);
+      await files.write(`${folder}/empty`, "");
+      await files.symlink("socket:[7]", `${folder}/link`);
+      const paths = ["long", "none", "empty", "long/below"].map((name) => `${folder}/${name}`);
+      assert.deepEqual(await files.readKernelFiles(paths), [long, undefined, "", undefined]);
+      assert.deepEqual(await files.readKernelLinks([`${folder}/none`, folder]), ["socket:[7]"]);
+    },
+  },
+  {
+    name: "disk usage counts what is in a tree, and not what its symlinks lead to",
+    async run({ host: { files }, folder }) {
+      await files.makeDir(`${folder}/tree/inner`);
+      await files.makeDir(`${folder}/outside`);
+      await files.write(`${folder}/tree/inner/file`, "x".repeat(100_000));
+      await files.write(`${folder}/outside/large`, "x".repeat(1_000_000));
+      await files.symlink("../outside", `${folder}/tree/link`);
+      const { bytes, inodes } = await files.diskUsage(`${folder}/tree`);
+      assert.ok(bytes >= 100_000 && bytes < 500_000, `${bytes} bytes`);
+      assert.equal(inodes, 4);
+      assert.equal((await files.diskUsage(`${folder}/tree`, { contentOnly: true })).inodes, 3);
+      assert.equal((await files.diskUsage(`${folder}/tree/link`)).inodes, 1);
+      await assert.rejects(files.diskUsage(`${folder}/none`), { code: "ENOENT" });
+    },
+  },
+  {
     name: "refusals carry the system's codes",
     async run({ host: { files }, folder }) {
       await files.makeDir(`${folder}/full/inner`);

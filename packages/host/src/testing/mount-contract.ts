@@ -33,6 +33,22 @@ export const mountContract: readonly ContractCase<HostSubject>[] = [
     },
   },
   {
+    name: "disk usage enters no mount, not even a bind mount from the same filesystem",
+    async run(subject) {
+      const { host, folder } = subject;
+      const { files, mounts } = host;
+      const [bound, memory] = [`${folder}/tree/bound`, `${folder}/tree/memory`];
+      for (const path of [bound, `${folder}/data`]) await files.makeDir(path);
+      await mounts.bind({ source: `${folder}/data`, target: bound });
+      await mountTmpfs(subject, memory);
+      for (const path of [bound, memory]) await files.write(`${path}/file`, "elsewhere");
+      const inodesOf = async (path: string): Promise<number> => (await files.diskUsage(path)).inodes;
+      const counts = [await inodesOf(`${folder}/tree`), await inodesOf(memory)];
+      for (const path of [bound, memory]) await mounts.unmount(path);
+      assert.deepEqual(counts, [1, 2]);
+    },
+  },
+  {
     name: "removing a tree stops at a bind mount from the same filesystem",
     async run({ host: { files, mounts }, folder }) {
       const target = `${folder}/pod/volumes/data`;
