@@ -52,6 +52,8 @@ export interface CgroupsOptions {
 export interface Cgroups extends Service {
   /** Makes `kubepods` and the QoS levels, or throws and names what the machine lacks. `run` and `ensure` wait for it. */
   prepare(): Promise<void>;
+  /** The path of `kubepods`. Undefined if pods get no cgroups of their own. */
+  readonly podsCgroup?: string;
   /** The cgroup parent for the pod's sandbox. */
   parentOf(pod: Pod): string;
   /**
@@ -206,6 +208,7 @@ export function createCgroups({
     async prepare() {
       await prepared();
     },
+    podsCgroup: driver.nameForRuntime(classCgroup(root, "Guaranteed")),
     parentOf: (pod) => driver.nameForRuntime(nameOf(pod)),
     ensure,
     remove,
