@@ -279,6 +279,9 @@ importers:
       '@kubelet-ts/server-api':
         specifier: workspace:^
         version: link:../../packages/server-api
+      '@kubelet-ts/stats':
+        specifier: workspace:^
+        version: link:../../packages/stats
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../../packages/volume-manager

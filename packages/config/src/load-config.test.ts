@@ -58,13 +58,10 @@ imageGCHighThresholdPercent: 100`);
   });
 
   it("reads where traces go, and refuses a rate or an endpoint that cannot be", async () => {
-    const file = (tracing: object) => ({
-      "/c": JSON.stringify({ apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration", tracing }),
-    });
-    const tracing = { endpoint: "collector:4317", samplingRatePerMillion: 100 };
-    expect((await run(["--config", "/c"], file(tracing))).config.tracing).toEqual(tracing);
-    await expect(run(["--config", "/c"], file({ samplingRatePerMillion: 1_000_001 }))).rejects.toThrow("1000000");
-    await expect(run(["--config", "/c"], file({ endpoint: "http://collector" }))).rejects.toThrow("localhost:4317");
+    const { config } = await withFile("tracing: {endpoint: collector:4317, samplingRatePerMillion: 100}");
+    expect(config.tracing).toEqual({ endpoint: "collector:4317", samplingRatePerMillion: 100 });
+    expect((await problemsOf("tracing: {samplingRatePerMillion: 1000001}")).join()).toContain("1000000");
+    expect((await problemsOf("tracing: {endpoint: 'http://collector'}")).join()).toContain("localhost:4317");
   });
 
   it("reads its /configz back as a file, with no unknown key", async () => {
