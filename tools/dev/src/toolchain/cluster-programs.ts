@@ -112,10 +112,21 @@ export async function ensureClusterPrograms(series?: ContainerdSeries): Promise<
   );
   // Debian 12's runc is too old for user namespaces.
   const runc = await fromCondaOrRelease("runc-1.4", ["runc=1.4"], releases.runcRelease(cpu));
+  // A runc that cannot load would otherwise show only as a pod that never starts.
+  await run([join(runc, "runc"), "--version"]);
   return {
     ...rest,
     folders: [kubernetes, runc, etcdFolder, containerdFolder],
     goKubelet: join(kubernetes, "kubelet"),
     containerdVersion: await containerdVersionIn(containerdFolder, series),
   };
+}
+
+/** The folder of `prometheus` and `promtool`. A cluster has no way out, so the first call must come from outside. */
+export async function ensurePrometheus(): Promise<string> {
+  const debian = detectDebian();
+  if (!debian) return fromRelease("prometheus", releases.prometheusRelease(cpu));
+  // Debian 12's package has both programs, and runs on later releases too.
+  const install = (folder: string): Promise<void> => unpackPackage(debian, "bookworm", "prometheus", folder);
+  return join(await cached("prometheus-bookworm", "Debian", install), "usr/bin");
 }
