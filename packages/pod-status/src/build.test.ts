@@ -454,3 +454,9 @@ describe("over any sequence of observations", () => {
     );
   });
 });
+
+test("the containers of a pod share 12 KiB of termination messages, cut between characters", () => {
+  const pod = makePod("p", { containers: ["main", "n", "o", "p", "q"].map((name) => makeContainer(name)) });
+  const status = history()(reportOf(pod, [exited("main", 0, { message: "é".repeat(2048) })]));
+  expect(main(status).state?.terminated?.message).toBe("é".repeat(1228));
+});

@@ -1,5 +1,6 @@
 import { formatTime } from "@kubelet-ts/base";
 import {
+  allContainers,
   containerRole,
   hasEnded,
   isSidecar,
@@ -30,7 +31,15 @@ function awaitingTurn({ spec }: Pod): ContainerState {
 
 const timeOf = (epochMs: number): string | undefined => (epochMs > 0 ? formatTime(epochMs) : undefined);
 
-function endOf(instance: ObservedContainer): ContainerState {
+/** A pod's containers share this evenly, so that what they write cannot bloat its object. */
+const MAX_MESSAGE_BYTES_PER_POD = 12 * 1024;
+
+function shareOf(pod: Pod, message: string): string {
+  const room = new Uint8Array(Math.floor(MAX_MESSAGE_BYTES_PER_POD / allContainers(pod).length));
+  return message.slice(0, new TextEncoder().encodeInto(message, room).read);
+}
+
+function endOf(pod: Pod, instance: ObservedContainer): ContainerState {
   const identity = { containerID: instance.uri, startedAt: timeOf(instance.startedAtMs) };
   if (instance.state !== "exited" && instance.finishedAtMs === 0) {
     return { terminated: { exitCode: 137, ...NOT_LOCATED.terminated, ...identity } };
@@ -40,26 +49,27 @@ function endOf(instance: ObservedContainer): ContainerState {
       ...identity,
       exitCode: instance.exitCode,
       reason: instance.reason || undefined,
-      message: instance.message || undefined,
+      message: instance.message ? shareOf(pod, instance.message) : undefined,
       finishedAt: timeOf(instance.finishedAtMs),
     },
   };
 }
 
 function stateOf(pod: Pod, instance: ObservedContainer, previous: ContainerStatus | undefined): ContainerState {
-  if (hasEnded(instance)) return endOf(instance);
+  if (hasEnded(instance)) return endOf(pod, instance);
   if (instance.state === "running") return { running: { startedAt: timeOf(instance.startedAtMs) } };
   const hadStarted = previous?.containerID === instance.uri && !previous.state?.waiting;
-  return instance.state === "unknown" && hadStarted ? endOf(instance) : awaitingTurn(pod);
+  return instance.state === "unknown" && hadStarted ? endOf(pod, instance) : awaitingTurn(pod);
 }
 
 /** How the instance before this one ended. The previous status remembers it after the runtime has let it go. */
 function lastStateOf(
+  pod: Pod,
   instance: ObservedContainer,
   older?: ObservedContainer,
   previous?: ContainerStatus,
 ): ContainerState {
-  const ended = older && hasEnded(older) ? endOf(older) : undefined;
+  const ended = older && hasEnded(older) ? endOf(pod, older) : undefined;
   if (ended) return ended;
   if (previous?.containerID !== instance.uri) {
     if (previous?.state?.terminated) return previous.state;
@@ -80,7 +90,7 @@ function ofInstance(
   return {
     name: container.name,
     state: stateOf(pod, instance, previous),
-    lastState: lastStateOf(instance, older, previous),
+    lastState: lastStateOf(pod, instance, older, previous),
     ready: false,
     restartCount: Math.max(instance.restartCount, previous?.restartCount ?? 0),
     image: instance.image || (container.image ?? ""),
