@@ -86,6 +86,7 @@ export async function prepareContainerConfig(
     seccompDir: layout.seccompDir,
   });
   const environment = await environmentFor(context, sources, container, signal);
+  const sandboxIps = sources.observed.sandboxes[0]?.ips ?? [];
   const expanded = (word: string): string => expandReferences(word, (name) => environment.get(name));
   return create(ContainerConfigSchema, {
     metadata: { name: container.name, attempt: restartCount },
@@ -94,7 +95,7 @@ export async function prepareContainerConfig(
     args: container.args?.map(expanded),
     workingDir: container.workingDir,
     envs: [...environment].map(([key, value]) => ({ key, value })),
-    mounts: await prepareMounts(context, pod, container, { ...sources, environment }, signal),
+    mounts: await prepareMounts(context, pod, container, { ...sources, sandboxIps, environment }, signal),
     labels: { ...podLabels(pod), [CRI_LABELS.containerName]: container.name },
     annotations: containerAnnotations(pod, container, restartCount),
     logPath: `${container.name}/${restartCount}.log`,

@@ -10,7 +10,8 @@ type Mount = Exclude<MessageInitShape<typeof MountSchema>, { $typeName: string }
 
 export interface MountSources {
   readonly sandbox: SandboxRequest;
-  readonly podIps: readonly string[];
+  /** In the runtime's order, which the hosts file keeps even where the pod's status has another. */
+  readonly sandboxIps: readonly string[];
   readonly environment: ReadonlyMap<string, string>;
   /** The pulled images of `image` volumes, by volume name. */
   readonly volumeImages: ReadonlyMap<string, string>;
@@ -76,7 +77,7 @@ export async function prepareMounts(
   context: Context,
   pod: Pod,
   container: Container,
-  { sandbox, podIps, environment, volumeImages }: MountSources,
+  { sandbox, sandboxIps, environment, volumeImages }: MountSources,
   signal: AbortSignal,
 ): Promise<Mount[]> {
   const canRecurse = handlerFeatures(context, sandbox.runtimeHandler).recursiveReadOnlyMounts ?? false;
@@ -102,7 +103,7 @@ export async function prepareMounts(
   }
   const ownHosts = mounts.some(({ containerPath }) => containerPath === HOSTS_PATH);
   const managed = await Promise.all([
-    ...(ownHosts ? [] : [hostsMount(context, pod, podIps)]),
+    ...(ownHosts ? [] : [hostsMount(context, pod, sandboxIps)]),
     ...(container.terminationMessagePath ? [terminationMount(context, pod, container)] : []),
   ]);
   const { selinux } = await context.kernel();
