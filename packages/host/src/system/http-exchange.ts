@@ -1,5 +1,5 @@
+import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { pipeline } from "node:stream/promises";
 import { createScope, onAbort } from "@kubelet-ts/base";
 import { chunksOf, pump } from "../bytes.ts";
 import type { Connection, HttpHandler, HttpRequest, HttpResponse } from "../network.ts";
@@ -24,7 +24,11 @@ function requestOf(message: IncomingMessage, wantsUpgrade: boolean, signal: Abor
   };
 }
 
-async function send(response: Exclude<HttpResponse, { splice: Connection }>, out: ServerResponse): Promise<void> {
+async function send(
+  response: Exclude<HttpResponse, { splice: Connection }>,
+  out: ServerResponse,
+  signal: AbortSignal,
+): Promise<void> {
   const { status, headers, body } = response;
   out.statusCode = status;
   for (const [name, value = ""] of Object.entries(definedHeaders(headers))) out.setHeader(name, value);
@@ -33,7 +37,8 @@ async function send(response: Exclude<HttpResponse, { splice: Connection }>, out
     return;
   }
   out.flushHeaders();
-  await pipeline(body, out);
+  for await (const chunk of body) if (!out.write(chunk)) await once(out, "drain", { signal });
+  out.end();
 }
 
 async function splice({ socket }: IncomingMessage, peer: Connection): Promise<void> {
@@ -69,12 +74,16 @@ export async function exchange(
 ): Promise<void> {
   const { socket } = message;
   const { signal, cancel } = createScope(serverSignal);
-  (out ?? socket).on("close", () => cancel());
+  const end = (): void => cancel();
+  out?.on("close", end);
+  // An answer that waits behind another is not told that the connection has closed.
+  socket.on("close", end);
+  onAbort(signal, () => socket.off("close", end));
   try {
     const response = await handler(requestOf(message, !out, signal)).catch((): HttpResponse => ({ status: 500 }));
-    if (!("splice" in response)) return await send(response, out ?? responseForUpgrade(message));
+    if (!("splice" in response)) return await send(response, out ?? responseForUpgrade(message), signal);
     onAbort(signal, () => response.splice.close());
-    if (out) await send({ status: 500 }, out);
+    if (out) await send({ status: 500 }, out, signal);
     else await splice(message, response.splice);
   } catch {
     socket.destroy();

@@ -7,6 +7,12 @@ import type { HttpHandler, HttpServer, ServeOptions } from "../network.ts";
 import { exchange } from "./http-exchange.ts";
 import { serverTlsOptions } from "./server-tls.ts";
 
+/**
+ * A client's next request may overtake the end of our answer, but no more are kept waiting. With a queue Node stops
+ * reading, and would not notice that the client has gone.
+ */
+const MAX_OPEN_REQUESTS = 2;
+
 function createServer({ tls, limits = {} }: ServeOptions): Server {
   const { maxHeaderBytes = 2 ** 20, headersTimeoutMs = 32_000, idleTimeoutMs = 90_000, maxConnections } = limits;
   const options = {
@@ -41,8 +47,21 @@ export async function serve(options: ServeOptions, handler: HttpHandler, signal:
     exchanges.add(ended);
   }
 
+  const openRequests = new WeakMap<Socket, number>();
+  function admit(message: IncomingMessage, out: ServerResponse): void {
+    const { socket } = message;
+    const count = (change: number): number => {
+      const open = (openRequests.get(socket) ?? 0) + change;
+      openRequests.set(socket, open);
+      return open;
+    };
+    if (count(1) > MAX_OPEN_REQUESTS) return void socket.destroy();
+    out.on("finish", () => count(-1));
+    begin(message, out);
+  }
+
   server.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
-  server.on("request", begin);
+  server.on("request", admit);
   server.on("upgrade", (message, socket, early) => {
     socket.on("error", () => socket.destroy());
     if (early.length > 0) socket.unshift(early);

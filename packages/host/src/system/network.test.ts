@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, getCiphers } from "node:tls";
 import { Server, ServerCredentials, status } from "@grpc/grpc-js";
-import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { decodeText, readAll } from "../bytes.ts";
 import { networkContract } from "../testing/index.ts";
 import { systemNetwork as network } from "./network.ts";
@@ -56,6 +56,47 @@ test("a head that is too large or too slow is refused", async () => {
   }
   expect(await answerTo(`GET / HTTP/1.1\r\nX: ${"x".repeat(3000)}`)).toContain(" 431 ");
   expect(await answerTo("GET / HTTP/1.1\r\n")).toContain(" 408 ");
+});
+
+test("a client that leaves ends every answer that it has pipelined, and one that piles them up is cut off", async () => {
+  const answers = { begun: 0, ended: 0 };
+  async function* endless() {
+    answers.begun += 1;
+    try {
+      for (;;) yield new Uint8Array(65_536);
+    } finally {
+      answers.ended += 1;
+    }
+  }
+  const { port } = await network.serve({ host, port: 0 }, async () => ({ status: 200, body: endless() }), life.signal);
+  const request = "GET / HTTP/1.1\r\nHost: a\r\n\r\n";
+  const leaving = await network.dial({ host, port }, life.signal);
+  await leaving.write(Buffer.from(request.repeat(2)));
+  await expect.poll(() => answers.begun).toBe(2);
+  leaving.close();
+  await expect.poll(() => answers.ended).toBe(2);
+
+  const piling = await network.dial({ host, port }, life.signal);
+  await piling.write(Buffer.from(request.repeat(100)));
+  await expect.poll(() => answers).toEqual({ begun: 4, ended: 4 });
+});
+
+test("a client certificate that expires on an open connection stops counting", async () => {
+  const pair = await network.selfSignedCertificate({ commonName: "admin", dnsNames: [], ips: [host] });
+  const { port } = await network.serve(
+    { host, port: 0, tls: { ...pair, clientCa: pair.cert } },
+    async ({ clientCertificate }) => ({ status: clientCertificate ? 200 : 401 }),
+    life.signal,
+  );
+  const connection = await network.dial({ host, port, tls: { ...pair, insecure: true } }, life.signal);
+  async function ask() {
+    await connection.write(Buffer.from("GET / HTTP/1.1\r\nHost: a\r\n\r\n"));
+    return decodeText((await connection.incoming[Symbol.asyncIterator]().next()).value);
+  }
+  expect(await ask()).toContain(" 200 ");
+  vi.setSystemTime(Date.now() + 400 * 24 * 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await ask()).toContain(" 401 ");
 });
 
 test("a health check gives the server's status for the named service, or its error", async () => {

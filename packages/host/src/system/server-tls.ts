@@ -46,8 +46,9 @@ export function serverTlsOptions({ cert, key, clientCa, minVersion = "TLSv1.2", 
 
 export function verifiedClient(socket: Socket): ClientCertificate | undefined {
   if (!(socket instanceof TLSSocket) || !socket.authorized) return undefined;
-  const { subject } = socket.getPeerCertificate();
-  if (!subject) return undefined;
+  const { subject, valid_to: validTo } = socket.getPeerCertificate();
+  // A connection, or a session that is resumed, can outlast the certificate that began it.
+  if (!subject || Date.parse(validTo) < Date.now()) return undefined;
   // Node gives a list for an attribute that repeats, and Go takes the last common name.
   const all = (values: string | string[] | undefined): string[] => [values ?? []].flat();
   return { commonName: all(subject.CN).at(-1) ?? "", organizations: all(subject.O) };
