@@ -7,6 +7,7 @@ export interface Call {
   /** The decoded segments of the path after the route's own. */
   readonly rest: readonly string[];
   readonly query: URLSearchParams;
+  readonly body: Uint8Array;
 }
 
 /** What a route takes to be called. It belongs to the route, so what is authorized cannot differ from what is served. */
@@ -52,7 +53,9 @@ export function pathOf({ url }: HttpRequest): string {
 }
 
 /** The first route that fits wins. The result throws a `Refusal` if none does. */
-export function createRouter(routes: readonly Route[]): (request: HttpRequest) => { route: Route; call: Call } {
+export function createRouter(
+  routes: readonly Route[],
+): (request: HttpRequest) => { route: Route; call: Omit<Call, "body"> } {
   const table = routes.map((route) => ({ route, own: segmentsOf(route.path) }));
   return (request) => {
     const path = pathOf(request);

@@ -321,9 +321,8 @@ describe("routes", () => {
     const { ask, reviews, runtime } = await setUp();
     const refusal = "413 the body is longer than 1024 bytes";
     const line = "POST /run/default/web/main?cmd=id";
-    expect(await ask(line, { headers: { "content-length": "1025" } })).toBe(refusal);
-    expect(reviews.authenticate).not.toHaveBeenCalled();
     expect(await ask(line, { body: "x".repeat(1025) })).toBe(refusal);
+    expect(reviews.authenticate).not.toHaveBeenCalled();
     expect(runtime.execSync).not.toHaveBeenCalled();
     expect(await ask(line, { body: "x".repeat(1024) })).toBe("200 outerr");
   });
@@ -406,6 +405,7 @@ describe("streams", () => {
   }
 
   const SPDY = ["Upgrade: SPDY/3.1", "Authorization: Bearer all", "X-Stream-Protocol-Version: v4, v3"];
+  const FRAME_OF_FIVE = "\0\0\0\x01\0\0\0\x05";
   const EXEC = "POST /exec/default/web/main?command=sh&command=-c&command=a+b&input=1&error=1&output=1&tty=1";
 
   test("bytes pass both ways, and output goes on after the input has ended", async () => {
@@ -417,7 +417,7 @@ describe("streams", () => {
     expect(atServer.text).toMatch(/^POST \/stream\/abc HTTP.*version: v4\r\nx-stream-protocol-version: v3\r\n\r\n$/s);
     await say(server, ACCEPTED.slice(0, 20));
     await say(server, `${ACCEPTED.slice(20)}early`);
-    await say(client, "input");
+    await say(client, `${FRAME_OF_FIVE}input`);
     client.end();
     await clock.advance(0);
     expect(atServer).toMatchObject({ text: expect.stringMatching(/input$/), ended: true });

@@ -1,11 +1,8 @@
-import { codeOf } from "@kubelet-ts/base";
-import { decodeText, readAll } from "@kubelet-ts/host";
+import { decodeText } from "@kubelet-ts/host";
 import { parseInteger } from "./query.ts";
 import { json, Refusal, text } from "./responses.ts";
 import type { Route } from "./router.ts";
 
-/** No other route reads a body. */
-const MAX_BODY_BYTES = 1024;
 const MAX_VERBOSITY = 2 ** 31 - 1;
 
 export function configzRoute(configuration: () => unknown): Route {
@@ -20,11 +17,8 @@ export function verbosityRoute(setVerbosity: (level: number) => void): Route {
   return {
     path: "/debug/flags/v",
     subresources: ["proxy"],
-    async handle({ request }) {
+    handle({ request, body }) {
       if (request.method !== "PUT") throw new Refusal(406, "unsupported http method\n");
-      const body = await readAll(request.body, MAX_BODY_BYTES).catch((error: unknown) => {
-        throw codeOf(error) === "EFBIG" ? new Refusal(413, `the body is longer than ${MAX_BODY_BYTES} bytes`) : error;
-      });
       const level = parseInteger("v", decodeText(body).trim(), 0, MAX_VERBOSITY);
       setVerbosity(level);
       return text(200, `successfully set klog.logging.verbosity to ${level}\n`);

@@ -2,6 +2,7 @@ import { abortable, onAbort, withTimeout, type Clock } from "@kubelet-ts/base";
 import type { Connection, HttpRequest, HttpResponse, Network } from "@kubelet-ts/host";
 import { listHeader, protocolsWithoutToken } from "./credentials.ts";
 import { Refusal, text } from "./responses.ts";
+import { holdingPings } from "./spdy-pings.ts";
 
 export interface UpgradePorts {
   readonly network: Pick<Network, "dial">;
@@ -58,13 +59,18 @@ async function readReply(
   throw new Refusal(502, "the runtime's streaming server neither accepted nor refused the upgrade");
 }
 
-/** Closes a stream through which nothing has passed either way. Gives the function that reports traffic. */
-function closeWhenIdle(
+async function* startingWith(first: Uint8Array, rest: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield first;
+  yield* { [Symbol.asyncIterator]: () => rest };
+}
+
+/** Closes a stream through which nothing has passed either way. */
+function closingWhenIdle(
   connection: Connection,
   { clock, idleTimeoutMs }: UpgradePorts,
   signal: AbortSignal,
-): () => void {
-  if (idleTimeoutMs <= 0) return () => {};
+): Connection {
+  if (idleTimeoutMs <= 0) return connection;
   let activeAtMs = clock.monotonicMs();
   const check = (): void => {
     const leftMs = activeAtMs + idleTimeoutMs - clock.monotonicMs();
@@ -73,7 +79,18 @@ function closeWhenIdle(
   };
   let cancelTimer = clock.after(idleTimeoutMs, check);
   onAbort(signal, () => cancelTimer());
-  return () => void (activeAtMs = clock.monotonicMs());
+
+  async function* incoming(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of connection.incoming) {
+      activeAtMs = clock.monotonicMs();
+      yield chunk;
+    }
+  }
+  const write = (bytes: Uint8Array): Promise<void> => {
+    activeAtMs = clock.monotonicMs();
+    return connection.write(bytes);
+  };
+  return { ...connection, incoming: incoming(), write };
 }
 
 /**
@@ -100,19 +117,9 @@ export async function proxyUpgrade(request: HttpRequest, location: string, ports
       connection.close();
       return text(status, body);
     }
-    const noteTraffic = closeWhenIdle(connection, ports, signal);
-    async function* incoming(): AsyncGenerator<Uint8Array> {
-      yield received;
-      for await (const chunk of { [Symbol.asyncIterator]: () => chunks }) {
-        noteTraffic();
-        yield chunk;
-      }
-    }
-    const write = (bytes: Uint8Array): Promise<void> => {
-      noteTraffic();
-      return connection.write(bytes);
-    };
-    return { splice: { incoming: incoming(), write, end: () => connection.end(), close: () => connection.close() } };
+    const stream = { ...connection, incoming: startingWith(received, chunks) };
+    const isSpdy = /^spdy\//i.test(request.headers["upgrade"] ?? "");
+    return { splice: closingWhenIdle(isSpdy ? holdingPings(stream, ports.clock, signal) : stream, ports, signal) };
   };
   // The connection lives by the request's signal, which also closes it after a failure here.
   return withTimeout(ports.clock, HANDSHAKE_TIMEOUT_MS, signal, (limited) => abortable(handshake(), limited));
