@@ -243,9 +243,15 @@ importers:
       '@kubelet-ts/diagnostics':
         specifier: workspace:^
         version: link:../../packages/diagnostics
+      '@kubelet-ts/eviction':
+        specifier: workspace:^
+        version: link:../../packages/eviction
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../../packages/host
+      '@kubelet-ts/image-gc':
+        specifier: workspace:^
+        version: link:../../packages/image-gc
       '@kubelet-ts/image-puller':
         specifier: workspace:^
         version: link:../../packages/image-puller

@@ -1,9 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { V1Container } from "@kubernetes/client-node";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import {
   container,
   core,
+  currentCluster,
   differs,
   facts,
   idle,
@@ -20,49 +21,85 @@ import { startSlowRegistry } from "../harness/slow-registry.ts";
 const always = (image: string, name = "main"): V1Container =>
   container(idle, { name, image, imagePullPolicy: "Always" });
 
-test("the node's Docker config and a credential provider each log in to a registry", async ({
-  ns,
-  node,
-  onTestFinished,
-}) => {
+const pluginApi = "credentialprovider.kubelet.k8s.io/v1";
+
+/** Installs a credential provider that knows the login for the private images under `plugin/`. */
+function installPlugin(fields: object = {}): { flags: string[]; requests(): Record<string, unknown>[] } {
   const { host, username, password } = facts.privateRegistry;
   const folder = nodeFolder();
-  const apiVersion = "credentialprovider.kubelet.k8s.io/v1";
   const auth = { [`${host}/plugin`]: { username, password } };
-  const reply = { apiVersion, kind: "CredentialProviderResponse", cacheKeyType: "Registry", auth };
-  const plugin = `#!/bin/sh\nread -r request\necho "$request" >>"$1"\necho "$REPLY"\n`;
+  const reply = { apiVersion: pluginApi, kind: "CredentialProviderResponse", cacheKeyType: "Registry", auth };
   const provider = {
     name: "plugin",
-    apiVersion,
+    apiVersion: pluginApi,
     matchImages: [`${host}/plugin`],
     defaultCacheDuration: "10m",
     args: [`${folder}/requests`],
-    env: [{ name: "REPLY", value: JSON.stringify(reply) }],
+    env: [{ name: "ANSWER", value: JSON.stringify(reply) }],
+    ...fields,
   };
-  const providers = { apiVersion: "kubelet.config.k8s.io/v1", kind: "CredentialProviderConfig", providers: [provider] };
-  writeFileSync(`${folder}/plugin`, plugin, { mode: 0o755 });
-  writeFileSync(`${folder}/providers.json`, JSON.stringify(providers));
-  writeFileSync(
-    "/var/lib/kubelet/config.json",
-    JSON.stringify({ auths: { [`${host}/file`]: { username, password } } }),
-  );
-  onTestFinished(() => rmSync("/var/lib/kubelet/config.json"));
-  await node.restartKubelet({
+  const config = { apiVersion: "kubelet.config.k8s.io/v1", kind: "CredentialProviderConfig", providers: [provider] };
+  writeFileSync(`${folder}/plugin`, `#!/bin/sh\ncat >>"$1"\necho "$ANSWER"\n`, { mode: 0o755 });
+  writeFileSync(`${folder}/config.json`, JSON.stringify(config));
+  const lines = (): string[] => readFileSync(`${folder}/requests`, "utf8").trim().split("\n");
+  return {
     flags: [
-      `--image-credential-provider-config=${folder}/providers.json`,
+      `--image-credential-provider-config=${folder}/config.json`,
       `--image-credential-provider-bin-dir=${folder}`,
     ],
-  });
+    requests: () => lines().map((line) => JSON.parse(line) as Record<string, unknown>),
+  };
+}
+
+test("the node's Docker config and a credential provider each log in to a registry", async ({ ns, node }) => {
+  const { host, username, password } = facts.privateRegistry;
+  const dockerConfig = "/var/lib/kubelet/config.json";
+  writeFileSync(dockerConfig, JSON.stringify({ auths: { [`${host}/file`]: { username, password } } }));
+  onTestFinished(() => rmSync(dockerConfig));
+  const plugin = installPlugin();
+  await node.restartKubelet({ flags: plugin.flags });
 
   for (const path of ["file/a", "plugin/a", "plugin/b", "other/a"]) await pushImage(`${host}/${path}:1`);
   await ns.create("other", { containers: [always(`${host}/other/a:1`)] });
   await ns.start("p", { containers: [always(`${host}/file/a:1`, "file"), always(`${host}/plugin/a:1`)] });
   await ns.start("cached", { containers: [always(`${host}/plugin/b:1`)] });
   await waitingMessages(ns, "other", "ErrImagePull", ["main"]);
-  const requests = readFileSync(`${folder}/requests`, "utf8").trim().split("\n");
-  expect(requests.map((line): unknown => JSON.parse(line))).toEqual([
-    { apiVersion, kind: "CredentialProviderRequest", image: `${host}/plugin/a` },
+  expect(plugin.requests()).toEqual([
+    { apiVersion: pluginApi, kind: "CredentialProviderRequest", image: `${host}/plugin/a` },
   ]);
+});
+
+test("a credential provider can be given the pod's token and its service account's annotations", async ({
+  ns,
+  node,
+}) => {
+  const tokenAttributes = {
+    serviceAccountTokenAudience: "registry",
+    cacheType: "ServiceAccount",
+    requireServiceAccount: true,
+    requiredServiceAccountAnnotationKeys: ["example.com/role"],
+  };
+  const plugin = installPlugin({ tokenAttributes });
+  await node.restartKubelet({ flags: plugin.flags });
+  const image = `${facts.privateRegistry.host}/plugin/a:1`;
+  await pushImage(image);
+  const metadata = { name: "robot", annotations: { "example.com/role": "puller", other: "private" } };
+  await core.createNamespacedServiceAccount({ namespace: ns.name, body: { metadata } });
+
+  // The API server gives a node tokens only for the audiences that the pod names.
+  const sources = [{ serviceAccountToken: { path: "token", audience: "registry" } }];
+  const spec = { volumes: [{ name: "v", projected: { sources } }], containers: [always(image)] };
+  await ns.start("member", { ...spec, serviceAccountName: "robot" });
+  await ns.create("stranger", spec);
+  await waitingMessages(ns, "stranger", "ErrImagePull", ["main"]);
+
+  const [request, ...others] = plugin.requests();
+  expect([request?.["serviceAccountAnnotations"], others]).toEqual([{ "example.com/role": "puller" }, []]);
+  const [, claims = ""] = String(request?.["serviceAccountToken"]).split(".");
+  expect(JSON.parse(Buffer.from(claims, "base64url").toString())).toMatchObject({
+    aud: ["registry"],
+    "kubernetes.io": { pod: { name: "member" }, serviceaccount: { name: "robot" } },
+  });
 });
 
 test("no more than maxParallelImagePulls run at once, and one by default", async ({ ns, node }) => {
@@ -101,11 +138,17 @@ test("an image volume shows an image's files, read-only, once its gate is on", a
     volumes: [{ name: "v", image: { reference: "absent:1", pullPolicy: "Never" } }],
     containers: [container(idle, { volumeMounts })],
   });
-  const { main } = await outputsOf(ns, "p", {
+  const spec = {
     volumes: [{ name: "v", image: { reference } }],
     containers: [container("cat /v/data/text; touch /v/new 2>&1", { volumeMounts })],
-  });
-  expect(main).toBe("shipped\ntouch: /v/new: Read-only file system");
+  };
+  // containerd mounts images since 2.1.
+  if (/^(1\.|2\.0)/.test(currentCluster().programs.containerdVersion)) {
+    await ns.create("p", spec);
+    await waitingMessages(ns, "p", "CreateContainerError", ["main"]);
+  } else {
+    expect(await outputsOf(ns, "p", spec)).toEqual({ main: "shipped\ntouch: /v/new: Read-only file system" });
+  }
   expect((await waitingMessages(ns, "never", "ErrImageNeverPull", ["main"])).main).toContain('"absent:1"');
 });
 

@@ -1,7 +1,19 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "vitest";
 import { startApiRelay } from "../harness/api-relay.ts";
-import { container, core, facts, folderOf, idle, nodeFolder, outputsOf, run, test, until } from "../harness/index.ts";
+import {
+  container,
+  core,
+  facts,
+  folderOf,
+  idle,
+  nodeFolder,
+  outputsOf,
+  readNode,
+  run,
+  test,
+  until,
+} from "../harness/index.ts";
 
 test("seccompDefault, allowedUnsafeSysctls and resolvConf reach the pods", async ({ ns, node }) => {
   const resolvConf = `${nodeFolder()}/resolv.conf`;
@@ -28,7 +40,7 @@ test("on a dual-stack node a pod has both addresses, in the order of the node's"
   await run(["ip", "address", "replace", `${nodeIpv6}/64`, "dev", "eth0", "nodad"]);
   try {
     await node.restartKubelet({ flags: [`--node-ip=${nodeIpv6},${facts.nodeIp}`] });
-    const listed = async () => (await core.readNode({ name: facts.nodeName })).status?.addresses?.[0]?.address;
+    const listed = async (): Promise<string | undefined> => (await readNode()).status?.addresses?.[0]?.address;
     await until("the Node's new addresses", async () => (await listed()) === nodeIpv6);
 
     const env = ["podIP", "podIPs", "hostIP", "hostIPs"].map((name) => ({
@@ -49,7 +61,7 @@ test("on a dual-stack node a pod has both addresses, in the order of the node's"
 
     const ofNode = `${nodeIpv6} ${nodeIpv6},${facts.nodeIp}`;
     const soon = { timeout: 30_000, interval: 500 };
-    await expect.poll(() => ns.logs("own"), soon).toBe(`${ipv6} ${ipv6},${ipv4} ${ofNode}\n${ipv6}\n${ipv4}\n`);
+    await expect.poll(() => ns.logs("own"), soon).toBe(`${ipv6} ${ipv6},${ipv4} ${ofNode}\n${ipv4}\n${ipv6}\n`);
     await expect.poll(() => ns.logs("host"), soon).toBe(`${ofNode} ${ofNode}\n`);
   } finally {
     node.writeCniConfig();

@@ -22,10 +22,10 @@ export async function waitingMessages(
   reason: string,
   containers: readonly string[],
 ): Promise<Record<string, string | undefined>> {
-  const read = async (container: string) => {
+  const read = async (container: string): Promise<[string, string | undefined]> => {
     const pod =
       ns.history(name).find(waitsFor(reason, container)) ?? (await ns.wait(name, waitsFor(reason, container)));
-    return [container, statusOf(pod, container)?.state?.waiting?.message] as const;
+    return [container, statusOf(pod, container)?.state?.waiting?.message];
   };
   return Object.fromEntries(await Promise.all(containers.map(read)));
 }

@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
-import type { V1PodSpec } from "@kubernetes/client-node";
+import type { CoreV1Event, V1Container, V1PodSpec } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   container,
   differs,
   facts,
   idle,
+  isFinished,
   isRunning,
   nodeEvents,
   nodeFolder,
   runtimeIds,
+  statusOf,
   test,
   until,
   waitingMessages,
@@ -18,7 +20,7 @@ import {
 /** Specs that an API server would have refused, or that need one. */
 function badSpecs(outside: string): Partial<V1PodSpec>[] {
   const escape = `../../../../../../../..${outside}/escaped`;
-  const mounting = (name: string, subPath?: string) => [
+  const mounting = (name: string, subPath?: string): V1Container[] => [
     container(idle, { volumeMounts: [{ name, mountPath: "/v", subPath }] }),
   ];
   const items = [{ path: escape, fieldRef: { fieldPath: "metadata.name" } }];
@@ -32,6 +34,18 @@ function badSpecs(outside: string): Partial<V1PodSpec>[] {
     { volumes: [{ name: "v", downwardAPI: { items } }], containers: mounting("v") },
   ];
 }
+
+test("a container that the kernel cannot start fails alone", async ({ ns }) => {
+  const containers = [
+    container("true", { name: "nul", env: [{ name: "K", value: "a\0b" }] }),
+    container("true", { name: "folder", workingDir: "/etc/passwd" }),
+    container("true"),
+  ];
+  await ns.create("p", { restartPolicy: "Never", containers });
+  const pod = await ns.wait("p", isFinished);
+  const reasons = containers.map(({ name }) => statusOf(pod, name)?.state?.terminated?.reason);
+  expect(reasons).toEqual(["StartError", "StartError", "Completed"]);
+});
 
 test("a static pod that refers to an API object, or whose paths lead outside, never runs", async ({ ns }) => {
   const outside = nodeFolder();
@@ -48,7 +62,8 @@ test(
   differs("a-broken-manifest-is-reported"),
   async ({ ns }) => {
     const path = ns.writeManifest("bad.json", ns.manifest("bad", { imagePullSecrets: [{ name: "s" }] }));
-    const look = async () => (await nodeEvents()).find(({ message }) => message?.includes(path));
+    const look = async (): Promise<CoreV1Event | undefined> =>
+      (await nodeEvents()).find(({ message }) => message?.includes(path));
     expect(await until(`an event about ${path}`, look, { intervalMs: 1000 })).toMatchObject({
       reason: "InvalidManifest",
       message: expect.stringMatching(/spec\.imagePullSecrets .*API object/),

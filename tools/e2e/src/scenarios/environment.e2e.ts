@@ -19,7 +19,9 @@ import {
 
 /** Reads the output of `env`. */
 function variablesIn(output = ""): Record<string, string> {
-  return Object.fromEntries([...output.matchAll(/^([^=\n]+)=(.*)$/gm)].map(([, name, value]) => [name!, value!]));
+  return Object.fromEntries(
+    [...output.matchAll(/^([^=\n]+)=(.*)$/gm)].map(([, name = "", value = ""]) => [name, value]),
+  );
 }
 
 const printsEnvironment = { name: "main", image: facts.image, command: ["env"] };
@@ -204,16 +206,16 @@ test("a termination message comes from its file, or on request from the log of a
     }),
     container("seq 100; exit 1", { name: "failed", terminationMessagePolicy }),
     container("echo log", { name: "succeeded", terminationMessagePolicy }),
+    container("seq 9999 >/dev/termination-log", { name: "long" }),
   ];
   await ns.create("p", { restartPolicy: "Never", containers });
-  await ns.create("long", { restartPolicy: "Never", containers: [container("seq 9999 >/dev/termination-log")] });
-  const [pod, long] = [await ns.wait("p", isFinished), await ns.wait("long", isFinished)];
+  const pod = await ns.wait("p", isFinished);
 
   const lines = (first: number, last: number): string =>
     Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`).join("");
   const messages = containers.map(({ name }) => statusOf(pod, name)?.state?.terminated?.message);
-  expect(messages).toEqual(["bye", "own", lines(21, 100), undefined]);
-  expect(statusOf(long)?.state?.terminated?.message).toBe(lines(1, 9999).slice(-4096));
+  // Only a file's last 4 KiB are read, and the five containers share 12 KiB.
+  expect(messages).toEqual(["bye", "own", lines(21, 100), undefined, lines(1, 9999).slice(-4096).slice(0, 2457)]);
 });
 
 test("a missing object or key holds back only its container, is named, and is waited for", async ({ ns }) => {

@@ -1,3 +1,4 @@
+import type { V1Container } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   container,
@@ -14,7 +15,7 @@ import {
 
 test("IfNotPresent and Never keep the image that the node has, while Always follows the tag", async ({ ns }) => {
   const image = `${ns.name}:1`;
-  const printing = (imagePullPolicy: string) =>
+  const printing = (imagePullPolicy: string): V1Container =>
     container("cat /etc/tag", { name: imagePullPolicy.toLowerCase(), image, imagePullPolicy });
   await pushImage(image, { files: { "/etc/tag": "old" } });
   expect(await outputsOf(ns, "first", { containers: [printing("IfNotPresent")] })).toEqual({ ifnotpresent: "old" });
@@ -73,7 +74,7 @@ test("pull secrets of both formats are tried in turn, and a missing one is only 
   const { host, username, password } = facts.privateRegistry;
   const image = `${host}/${ns.name}:1`;
   await pushImage(image);
-  const createLogin = (name: string, format: string, content: object) =>
+  const createLogin = (name: string, format: string, content: object): Promise<unknown> =>
     core.createNamespacedSecret({
       namespace: ns.name,
       body: {

@@ -1,5 +1,5 @@
 import { mkdirSync, readlinkSync, statSync, writeFileSync } from "node:fs";
-import type { V1Container, V1SecurityContext } from "@kubernetes/client-node";
+import type { V1Container, V1PodSpec, V1SecurityContext } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   container,
@@ -45,7 +45,7 @@ test("a container's user and group win over the pod's, which win over the image'
 test("supplementalGroupsPolicy Strict leaves out the image's groups, or fails where it cannot", async ({ ns }) => {
   const image = `${ns.name}:1`;
   await pushImage(image, { files: accounts });
-  const spec = (supplementalGroupsPolicy: string) => ({
+  const spec = (supplementalGroupsPolicy: string): Partial<V1PodSpec> => ({
     securityContext: { runAsUser: 1000, runAsGroup: 1000, supplementalGroups: [7], supplementalGroupsPolicy },
     containers: [secured("main", ids, {}, image)],
   });
@@ -111,7 +111,9 @@ test("a seccomp profile is the runtime's, none, or a file of the node, and a mis
   };
   mkdirSync(`/var/lib/kubelet/seccomp/${ns.name}`, { recursive: true });
   writeFileSync(`/var/lib/kubelet/seccomp/${ns.name}/no-mkdir.json`, JSON.stringify(profile));
-  const local = (file: string) => ({ seccompProfile: { type: "Localhost", localhostProfile: `${ns.name}/${file}` } });
+  const local = (file: string): V1SecurityContext => ({
+    seccompProfile: { type: "Localhost", localhostProfile: `${ns.name}/${file}` },
+  });
   const script = `${statusField("Seccomp")}; mkdir /tmp/d 2>/dev/null || echo refused`;
 
   await ns.create("missing", { containers: [secured("main", "true", local("absent.json"))] });

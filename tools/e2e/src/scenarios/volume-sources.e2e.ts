@@ -1,7 +1,13 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import type { V1PersistentVolume, V1Volume, V1VolumeMount } from "@kubernetes/client-node";
+import type {
+  V1Container,
+  V1PersistentVolume,
+  V1PersistentVolumeClaimSpec,
+  V1Volume,
+  V1VolumeMount,
+} from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   container,
@@ -14,23 +20,24 @@ import {
   outputsOf,
   run,
   runtimeCan,
+  statusOf,
   test,
   until,
   waitingMessages,
+  waitsFor,
   type TestNamespace,
 } from "../harness/index.ts";
 
 /** Each volume at the folder of its name. */
 const mountsOf = (volumes: V1Volume[]): V1VolumeMount[] => volumes.map(({ name }) => ({ name, mountPath: `/${name}` }));
 
-/** Makes a local PersistentVolume and a claim that is bound to it, and gives the pod's volume. */
-async function localVolume(
-  ns: TestNamespace,
+/** Makes a local PersistentVolume that is kept for the claim of this name, and gives the spec of that claim. */
+async function createLocalVolume(
+  { name: namespace }: TestNamespace,
   name: string,
   path: string,
   { metadata, spec }: V1PersistentVolume = {},
-): Promise<V1Volume> {
-  const namespace = ns.name;
+): Promise<V1PersistentVolumeClaimSpec> {
   const volumeName = `${namespace}-${name}`;
   const terms = { accessModes: ["ReadWriteOnce"], storageClassName: "", volumeMode: spec?.volumeMode };
   const here = { key: "kubernetes.io/hostname", operator: "In", values: [facts.nodeName] };
@@ -39,13 +46,25 @@ async function localVolume(
   await core.createPersistentVolume({
     body: {
       metadata: { name: volumeName, ...metadata },
-      spec: { ...terms, capacity: size, local: { path }, nodeAffinity, claimRef: { namespace, name }, ...spec },
+      spec: { ...terms, capacity: size, local: { path }, nodeAffinity, claimRef: { namespace, name } },
     },
   });
-  const body = { metadata: { name }, spec: { ...terms, volumeName, resources: { requests: size } } };
+  return { ...terms, volumeName, resources: { requests: size } };
+}
+
+/** Makes a local PersistentVolume and a claim that is bound to it, and gives the pod's volume. */
+async function localVolume(
+  ns: TestNamespace,
+  name: string,
+  path: string,
+  fields?: V1PersistentVolume,
+): Promise<V1Volume> {
+  const namespace = ns.name;
+  const body = { metadata: { name }, spec: await createLocalVolume(ns, name, path, fields) };
   await core.createNamespacedPersistentVolumeClaim({ namespace, body });
-  const phase = async () => (await core.readNamespacedPersistentVolumeClaim({ namespace, name })).status?.phase;
-  await until("the claim to be bound", async () => (await phase()) === "Bound", { intervalMs: 1000 });
+  const isBound = async (): Promise<boolean> =>
+    (await core.readNamespacedPersistentVolumeClaim({ namespace, name })).status?.phase === "Bound";
+  await until("the claim to be bound", isBound, { intervalMs: 1000 });
   return { name, persistentVolumeClaim: { claimName: name } };
 }
 
@@ -156,7 +175,7 @@ test("subPath and subPathExpr show a part of a volume, even one that an init con
 
 test("no symlink or variable leads a subPath out of its volume", async ({ ns }) => {
   const outside = nodeFolder();
-  const mounting = (name: string, part: Partial<V1VolumeMount>, script = idle) =>
+  const mounting = (name: string, part: Partial<V1VolumeMount>, script = idle): V1Container =>
     container(script, {
       name,
       env: [{ name: "UP", value: ".." }],
@@ -184,6 +203,20 @@ test("no symlink or variable leads a subPath out of its volume", async ({ ns }) 
     unset: "missing value for UNSET",
   });
   expect(readdirSync(outside)).toEqual([]);
+});
+
+test("a subPath that is swapped for a symlink stays as it was, and is refused at the next start", async ({ ns }) => {
+  const outside = nodeFolder();
+  writeFileSync(`${outside}/f`, "outside");
+  const volumeMounts = [
+    { name: "v", mountPath: "/part", subPath: "d" },
+    { name: "v", mountPath: "/v" },
+  ];
+  const script = `echo inside >/part/f; mv /v/d /v/old; ln -s ${outside} /v/d; cp /part/f /dev/termination-log; exit 1`;
+  await ns.create("p", { volumes: [{ name: "v", emptyDir: {} }], containers: [container(script, { volumeMounts })] });
+  const pod = await ns.wait("p", waitsFor("CreateContainerConfigError"));
+  expect(statusOf(pod)?.lastState?.terminated?.message).toBe("inside\n");
+  expect(readFileSync(`${outside}/f`, "utf8")).toBe("outside");
 });
 
 test("fsGroup owns a pod's volumes and its token, but no hostPath", async ({ ns }) => {
@@ -246,6 +279,16 @@ test("a claim can be read-only, and its volume's GID annotation becomes a group 
   });
 });
 
+test("a generic ephemeral volume is mounted once its claim has been made and bound", async ({ ns }) => {
+  const folder = nodeFolder();
+  writeFileSync(`${folder}/f`, "data");
+  const volumes = [
+    { name: "v", ephemeral: { volumeClaimTemplate: { spec: await createLocalVolume(ns, "p-v", folder) } } },
+  ];
+  const containers = [container("cat /v/f", { volumeMounts: mountsOf(volumes) })];
+  expect(await outputsOf(ns, "p", { volumes, containers })).toEqual({ main: "data" });
+});
+
 test("a raw block volume is refused by name", differs("a-field-that-is-not-honoured-is-reported"), async ({ ns }) => {
   const volumes = [await localVolume(ns, "v", nodeFolder(), { spec: { volumeMode: "Block" } })];
   await ns.create("p", {
@@ -279,7 +322,7 @@ test("mounts propagate into a container, out of it, or not at all", async ({ ns 
 test("recursiveReadOnly reaches the mounts inside a volume, or fails where it cannot", async ({ ns }) => {
   const folder = nodeFolder();
   await run(["mount", "--mkdir", "-t", "tmpfs", "none", `${folder}/inner`]);
-  const writer = (recursiveReadOnly: string) =>
+  const writer = (recursiveReadOnly: string): V1Container =>
     container("touch /v/inner/f 2>/dev/null && echo written || echo refused", {
       name: recursiveReadOnly.toLowerCase(),
       volumeMounts: [{ name: "v", mountPath: "/v", readOnly: true, recursiveReadOnly }],
@@ -325,5 +368,12 @@ test(
     const path = `${folderOf(pod)}/volumes/kubernetes.io~secret/v/k`;
     await until("the Secret's file", () => existsSync(path), { timeoutMs: 15_000 });
     await ns.wait("p");
+
+    await core.replaceNamespacedSecret({
+      namespace: ns.name,
+      name: "late",
+      body: { ...body, stringData: { k: "new" } },
+    });
+    await until("the new value", () => readFileSync(path, "utf8") === "new", { timeoutMs: 15_000 });
   },
 );
