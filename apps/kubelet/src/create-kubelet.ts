@@ -1,12 +1,15 @@
-import { createScope, KubeletError, runTogether, type Service } from "@kubelet-ts/base";
+import { createScope, createWatched, KubeletError, runTogether, type Service } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
+import type { Pressure } from "@kubelet-ts/eviction";
 import { createLayout, discardEvents } from "@kubelet-ts/kube-model";
 import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
 import { wireDiagnostics } from "./wire-diagnostics.ts";
 import { wireNode } from "./wire-node.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
+import { wirePressure } from "./wire-pressure.ts";
 import { wireServer } from "./wire-server.ts";
+import { wireStats } from "./wire-stats.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** Runs the services only until the pods have started, and throws if one does not. */
@@ -38,12 +41,20 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         observers,
         common: (name) => ({ ...shared, logger: ports.logger.named(name) }),
       };
-      const node = await wireNode(wiring, api, signal);
+      // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
+      const pressure = createWatched<readonly Pressure[]>([]);
+      const node = await wireNode(wiring, api, pressure, signal);
       const pods = await wirePods(wiring, api, node);
-      const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries });
-      const services = [...(api ? [api] : []), node, pods, tracing];
+      const stats = wireStats(wiring, node, pods);
+      const relief = wirePressure(wiring, pods, stats);
+      relief.pressure.onChange(pressure.set);
+      const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
+      const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries, moreMetrics });
+      const services = [...(api ? [api] : []), node, pods, stats, relief, tracing];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
-      return runTogether(wireServer(wiring, api, pods, diagnostics.routes), ...services).run(signal);
+      return runTogether(wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes]), ...services).run(
+        signal,
+      );
     },
   };
 }

@@ -19,6 +19,8 @@ export interface Ports {
     profiles(): Promise<typeof import("@kubelet-ts/diagnostics/profiles")>;
     traces(): Promise<typeof import("@kubelet-ts/diagnostics/traces")>;
   };
+  /** Called when stats are first asked for. */
+  readonly loadStats: () => Promise<typeof import("@kubelet-ts/stats")>;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

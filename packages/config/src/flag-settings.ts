@@ -5,7 +5,6 @@ import { bool, duration, int, oneOf, path, text, textWhere, type ValueType } fro
 
 const noBootstrap = ignored("certificates are not requested or rotated yet");
 const noLock = refused("no lock is taken, so two kubelets could run at once");
-const noDaemonCgroups = ignored("only pods' cgroups are managed so far");
 const perContainer = ignored("only --maximum-dead-containers-per-container decides which ended containers are kept");
 const noMounter = ignored("no mount helper is run");
 const noCadvisor = ignored("there is no cAdvisor here");
@@ -36,7 +35,7 @@ export const FLAG_SETTINGS = {
   allocatableIgnoresEviction: honoured(bool, false, "Leave evictionHard out of allocatable.", "experimental-allocatable-ignore-eviction"),
   lockFile: noLock(path, "", "File to lock while running.", "lock-file"),
   exitOnLockContention: noLock(bool, false, "Exit when another process wants that lock.", "exit-on-lock-contention"),
-  runtimeCgroups: noDaemonCgroups(text, "", "Cgroup of the container runtime.", "runtime-cgroups"),
+  runtimeCgroups: honoured(text, "", "Cgroup of the container runtime, for its stats.", "runtime-cgroups"),
   mounterPath: noMounter(text, "", "Program that mounts volumes.", "experimental-mounter-path"),
 };
 

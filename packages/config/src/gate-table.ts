@@ -71,7 +71,7 @@ export const KUBELET_GATES = {
   InPlacePodVerticalScalingExclusiveMemory: gate(fixed, "alpha", false),
   InTreePluginPortworxUnregister: gate(fixed, "alpha", false),
   InformerResourceVersion: gate(fixed, "alpha", false),
-  KubeletPSI: gate(fixed, "beta", true),
+  KubeletPSI: gate(honoured, "beta", true),
   KubeletPodResourcesDynamicResources: gate(fixed, "beta", true),
   KubeletPodResourcesGet: gate(fixed, "beta", true),
   KubeletPodResourcesListUseActivePods: gate(fixed, "deprecated", true),

@@ -15,9 +15,7 @@ import {
   textWhere,
 } from "./value-type.ts";
 
-const noImageGc = ignored("unused images are not removed yet");
 const noFlexVolume = ignored("FlexVolume drivers are not run");
-const noStats = ignored("volume statistics are not gathered yet");
 const noResync = ignored("a pod is looked at when something about it changes");
 const noPullRecords = refused("images already on the node are not checked against a pod's credentials");
 
@@ -56,10 +54,10 @@ export const POD_SETTINGS = {
   maxParallelImagePulls: honoured(optional(int(1)), undefined, "Most pulls at once."),
   imagePullCredentialsVerificationPolicy: noPullRecords(verification, "NeverVerifyPreloadedImages", "Which present images need a pod's credentials."),
   preloadedImagesVerificationAllowlist: noPullRecords(listOf(text), [], "Images that never need them."),
-  imageMinimumGCAge: noImageGc(duration, 2 * MINUTE, "Youngest image that may be removed.", "minimum-image-ttl-duration"),
-  imageMaximumGCAge: noImageGc(duration, 0, "Longest time that an unused image is kept."),
-  imageGCHighThresholdPercent: noImageGc(orZero(int(0, 100)), 85, "Disk use at which images are removed.", "image-gc-high-threshold"),
-  imageGCLowThresholdPercent: noImageGc(orZero(int(0, 100)), 80, "Disk use at which that stops.", "image-gc-low-threshold"),
+  imageMinimumGCAge: honoured(duration, 2 * MINUTE, "Youngest image that may be removed.", "minimum-image-ttl-duration"),
+  imageMaximumGCAge: honoured(duration, 0, "Longest time that an unused image is kept."),
+  imageGCHighThresholdPercent: honoured(orZero(int(0, 100)), 85, "Disk use at which images are removed.", "image-gc-high-threshold"),
+  imageGCLowThresholdPercent: honoured(orZero(int(0, 100)), 80, "Disk use at which that stops.", "image-gc-low-threshold"),
 
   podLogsDir: honoured(absolutePath, "/var/log/pods", "Folder of container logs."),
   containerLogMaxSize: honoured(quantity, "10Mi", "Size at which a container's log is rotated.", "container-log-max-size"),
@@ -68,5 +66,5 @@ export const POD_SETTINGS = {
   containerLogMaxWorkers: honoured(orZero(int(1)), 1, "Most rotations at once."),
 
   volumePluginDir: noFlexVolume(text, "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/", "Folder of FlexVolume drivers.", "volume-plugin-dir"),
-  volumeStatsAggPeriod: noStats(durationWhere("a duration such as 1m", () => true), MINUTE, "How often volume use is measured.", "volume-stats-agg-period"),
+  volumeStatsAggPeriod: honoured(durationWhere("a duration such as 1m", () => true), MINUTE, "How long a measurement of disk use is kept; negative for no volume stats.", "volume-stats-agg-period"),
 };

@@ -36,6 +36,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
       traces: () => import("@kubelet-ts/diagnostics/traces"),
     },
     api: config.kubeconfig ? await connectApi(config.kubeconfig, version, logger) : undefined,
+    loadStats: () => import("@kubelet-ts/stats"),
     userDirs: { workingDir: process.cwd(), homeDir: homedir() },
     logger,
     version,

@@ -7,6 +7,7 @@ import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/test
 import { createFakeHost, createFakeNetwork, type FakeHost, type FakeNetwork } from "@kubelet-ts/host/testing";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 import { createFakeApiServer, type FakeApiServer } from "@kubelet-ts/kube-client/testing";
+import * as stats from "@kubelet-ts/stats";
 import { createKubelet } from "../create-kubelet.ts";
 
 /** A machine, a runtime and an API server in memory, on which the real agent runs in virtual time. */
@@ -74,6 +75,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       cri: { runtime: severable(runtime, isDead), images: severable(images, isDead) },
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
       onCriCall: criCalls.subscribe,
+      loadStats: async () => stats,
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",

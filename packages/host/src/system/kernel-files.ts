@@ -45,9 +45,9 @@ export async function readKernelLinks(folders: readonly string[]): Promise<strin
   const targets: string[] = [];
   let calls = 0;
   for (const folder of folders) {
-    if (++calls % CALLS_PER_TURN === 0) await setImmediate();
+    if (calls++ % CALLS_PER_TURN === 0) await setImmediate();
     for (const name of unlessAbsent(() => readdirSync(folder)) ?? []) {
-      if (++calls % CALLS_PER_TURN === 0) await setImmediate();
+      if (calls++ % CALLS_PER_TURN === 0) await setImmediate();
       const target = unlessAbsent(() => readlinkSync(`${folder}/${name}`));
       if (target !== undefined) targets.push(target);
     }
