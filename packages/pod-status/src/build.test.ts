@@ -44,6 +44,33 @@ const brief = (status: PodStatus, type: string) => {
 const main = (status: PodStatus) => status.containerStatuses![0]!;
 const at = (second: number) => `1970-01-01T00:00:0${second}Z`;
 
+describe("a restart", () => {
+  const pod = makePod("web", { containers: [makeContainer("app")] });
+  const crashed = exited("app", 1);
+  const created = running("app", { restartCount: 1, state: "created" });
+
+  test("is counted only together with its outcome", () => {
+    const next = history();
+    const before = main(next(reportOf(pod, [crashed])));
+    expect(main(next(reportOf(pod, [created, crashed])))).toEqual(before);
+    expect(main(next(reportOf(pod, [{ ...created, state: "running" }, crashed])))).toMatchObject({
+      restartCount: 1,
+      ready: true,
+      lastState: { terminated: { exitCode: 1 } },
+    });
+  });
+
+  test("that cannot start is counted, and stays counted while it is tried again", () => {
+    const next = history();
+    const waits = [{ container: "app", reason: "RunContainerError", message: "no" }];
+    expect(main(next(reportOf(pod, [created, crashed], { waits })))).toMatchObject({
+      restartCount: 1,
+      state: { waiting: { reason: "RunContainerError" } },
+    });
+    expect(main(next(reportOf(pod, [created, crashed])))).toMatchObject({ restartCount: 1, containerID: created.uri });
+  });
+});
+
 describe("a start", () => {
   test("is written field for field as the Go kubelet writes it", () => {
     const resources = { requests: { cpu: "10m", memory: "10Mi" }, limits: { cpu: "100m", memory: "50Mi" } };

@@ -158,9 +158,25 @@ function mountsOf({ volumeMounts }: Container, instance?: ObservedContainer): Co
   });
 }
 
+/**
+ * Newest first. A restart shows only once its start has succeeded or failed, as with the Go kubelet: clients take a
+ * higher restart count to mean that the state beside it is the outcome.
+ */
+function instancesToShow(
+  { observed, waits, stage }: PodReport,
+  container: Container,
+  previous?: ContainerStatus,
+): ObservedContainer[] {
+  const instances = observed.containers.filter(({ name }) => name === container.name);
+  const [newest, older] = instances;
+  if (stage !== "running" || newest?.state !== "created" || !older || !hasEnded(older)) return instances;
+  const isUnderWay = previous?.containerID !== newest.uri && !waits.some((wait) => wait.container === container.name);
+  return isUnderWay ? instances.slice(1) : instances;
+}
+
 export function containerStatus(report: PodReport, container: Container, shown?: ContainerStatus): ContainerStatus {
   const previous = shown && withoutWait(shown);
-  const [instance, older] = report.observed.containers.filter(({ name }) => name === container.name);
+  const [instance, older] = instancesToShow(report, container, previous);
   const found = instance
     ? ofInstance(report, container, [instance, older], previous)
     : ofAbsent(report, container, previous);
