@@ -6,7 +6,7 @@ import { inside } from "../cluster/namespaces.ts";
 import { Failure } from "../failure.ts";
 import { repositoryRoot } from "../paths.ts";
 import { note } from "../progress.ts";
-import { ensureClusterPrograms } from "../toolchain/cluster-programs.ts";
+import { ensureClusterPrograms, ensurePrometheus } from "../toolchain/cluster-programs.ts";
 import { addTallies, emptyTally, formatTally, runVitest, type Tally } from "../vitest.ts";
 import { build, installDependencies } from "../workspace.ts";
 import { clusterOptions, readClusterChoices, type ClusterChoices, type Command } from "./command.ts";
@@ -41,6 +41,7 @@ export async function runEndToEnd(choices: ClusterChoices, filters: readonly str
     files.filter((file) => file.endsWith(".e2e.ts")),
     filters,
   );
+  if (runs.some(({ args }) => args.some((file) => file.includes("prometheus")))) await ensurePrometheus();
   return withCluster({ name, kubelet, programs, keep }, async (cluster) => {
     let tally = emptyTally;
     for (const { phase, args } of runs) {

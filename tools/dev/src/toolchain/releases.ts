@@ -42,6 +42,12 @@ export function registryRelease(cpu: string): ReleaseFile[] {
   return [{ kind: "archive", stripComponents: 0, address, checksums: `${address}.sha256` }];
 }
 
+export function prometheusRelease(cpu: string): ReleaseFile[] {
+  const site = "github.com/prometheus/prometheus/releases/download/v3.5.0";
+  const address = `${site}/prometheus-3.5.0.linux-${cpu}.tar.gz`;
+  return [{ kind: "archive", stripComponents: 1, address, checksums: `${site}/sha256sums.txt` }];
+}
+
 /** Reads `sha256sum` output, signed or not, or a file that holds one bare digest. */
 export function publishedDigest(checksums: string, fileName: string): string | undefined {
   for (const line of checksums.split("\n")) {
