@@ -1,4 +1,4 @@
-import type { V1Pod } from "@kubernetes/client-node";
+import type { V1Pod, V1PodCondition, V1PodSpec } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   conditionOf,
@@ -19,33 +19,38 @@ import {
 import { awaitNote, containerIdOf, createJournal, limitsOf, note, resize } from "../harness/inspect.ts";
 import { createWorkload, rolledOut } from "../harness/workloads.ts";
 
+const cores = Number((await readNode()).status?.allocatable?.["cpu"]);
+
 /** A request for this share of the node's CPU. */
-async function cpuShare(percent: number): Promise<{ requests: { cpu: string } }> {
-  return { requests: { cpu: `${Number((await readNode()).status?.allocatable?.["cpu"]) * percent * 10}m` } };
+function cpuShare(percent: number): { requests: { cpu: string } } {
+  return { requests: { cpu: `${cores * percent * 10}m` } };
 }
 
-const needing = async (percent: number) => ({ containers: [container(idle, { resources: await cpuShare(percent) })] });
-const pendingResize = (pod: V1Pod) => conditionOf(pod, "PodResizePending");
+const needing = (percent: number): Partial<V1PodSpec> => ({
+  containers: [container(idle, { resources: cpuShare(percent) })],
+});
+const pendingResize = (pod: V1Pod): V1PodCondition | undefined => conditionOf(pod, "PodResizePending");
 
 test("a critical pod preempts as few as it must, and an ordinary one is rejected", async ({ ns, node }) => {
   await node.emptied();
-  await Promise.all([ns.start("victim", await needing(60)), ns.start("spared", await needing(10))]);
-  await ns.create("ordinary", await needing(70));
+  const failing = container("trap 'exit 1' TERM; sleep 2147483647 & wait", { resources: cpuShare(60) });
+  await Promise.all([ns.start("victim", { containers: [failing] }), ns.start("spared", needing(10))]);
+  await ns.create("ordinary", needing(70));
   expect((await ns.wait("ordinary", isFinished)).status?.reason).toBe("OutOfcpu");
 
-  await ns.start("critical", { ...(await needing(70)), priorityClassName: "system-node-critical" });
+  await ns.start("critical", { ...needing(70), priorityClassName: "system-node-critical" });
   const victim = await ns.wait("victim", isFinished);
   const verdict = { reason: "Preempting", message: "Preempted in order to admit critical pod" };
-  expect.soft(victim.status).toMatchObject({ phase: "Failed", ...verdict });
-  expect.soft(conditionOf(victim, "DisruptionTarget")).toMatchObject({
+  expect(victim.status).toMatchObject({ phase: "Failed", ...verdict });
+  expect(conditionOf(victim, "DisruptionTarget")).toMatchObject({
     status: "True",
     reason: "TerminationByKubelet",
     message: "Pod was preempted by Kubelet to accommodate a critical pod.",
   });
-  expect.soft(await ns.event("victim", "Preempting")).toMatchObject({ type: "Warning", ...verdict });
+  expect(await ns.event("victim", "Preempting")).toMatchObject({ type: "Warning", ...verdict });
 
-  await ns.create("hopeless", { ...(await needing(70)), priorityClassName: "system-cluster-critical" });
-  expect.soft((await ns.wait("hopeless", isFinished)).status).toMatchObject({
+  await ns.create("hopeless", { ...needing(70), priorityClassName: "system-cluster-critical" });
+  expect((await ns.wait("hopeless", isFinished)).status).toMatchObject({
     reason: "UnexpectedAdmissionError",
     message: expect.stringMatching(
       /^Pod was rejected: Unexpected error while attempting to recover from admission failure: preemption: error finding a set of pods to preempt: no set of running pods found to reclaim resources: \[\(res: cpu, q: \d+\), \]$/,
@@ -54,13 +59,26 @@ test("a critical pod preempts as few as it must, and an ordinary one is rejected
   expect(statusOf(ns.get("spared"))).toMatchObject({ ready: true, restartCount: 0 });
 });
 
+test(
+  "a preempted pod has failed even if it exits with 0",
+  differs("a-preempted-pod-has-failed"),
+  async ({ ns, node }) => {
+    await node.emptied();
+    await ns.start("victim", needing(60));
+    await ns.create("critical", { ...needing(70), priorityClassName: "system-node-critical" });
+    expect((await ns.wait("victim", isFinished)).status).toMatchObject({ phase: "Failed", reason: "Preempting" });
+  },
+);
+
 test("a NoExecute taint rejects a pod that does not tolerate it, but no static pod", async ({
   ns,
   node,
   onTestFinished,
 }) => {
   await node.emptied();
-  onTestFinished(async () => void (await tryKubectl("taint", "node", facts.nodeName, "e2e-")));
+  onTestFinished(async () => {
+    await tryKubectl("taint", "node", facts.nodeName, "e2e-");
+  });
   await kubectl("taint", "node", facts.nodeName, "e2e=yes:NoExecute", "e2e=other:NoSchedule");
   await ns.start("tolerant", { tolerations: [{ key: "e2e", value: "yes", effect: "NoExecute" }] });
   await ns.create("p");
@@ -79,8 +97,8 @@ test("a resize that does not fit is Deferred, across a restart of the agent, unt
   node,
 }) => {
   await node.emptied();
-  const [small, large] = [await cpuShare(10), await cpuShare(60)];
-  const [before] = await Promise.all([ns.start("p", await needing(10)), ns.start("other", await needing(60))]);
+  const [small, large] = [cpuShare(10), cpuShare(60)];
+  const [before] = await Promise.all([ns.start("p", needing(10)), ns.start("other", needing(60))]);
   const { cpuWeight } = limitsOf(before);
   await resize(ns, "p", { main: large });
   const deferred = {
@@ -96,7 +114,7 @@ test("a resize that does not fit is Deferred, across a restart of the agent, unt
   expect([statusOf(waiting)?.allocatedResources, limitsOf(waiting).cpuWeight]).toEqual([small.requests, cpuWeight]);
 
   await ns.delete("other");
-  const isDone = (pod: V1Pod) =>
+  const isDone = (pod: V1Pod): boolean =>
     !pendingResize(pod) &&
     !conditionOf(pod, "PodResizeInProgress") &&
     statusOf(pod)?.resources?.requests?.["cpu"] !== small.requests.cpu;
@@ -112,7 +130,7 @@ test(
     await node.emptied();
     const journal = createJournal();
     const { volumes } = journal;
-    const resources = await cpuShare(60);
+    const resources = cpuShare(60);
     await ns.start("old", {
       terminationGracePeriodSeconds: 9999,
       volumes,
@@ -121,7 +139,7 @@ test(
     await journal.has("start old");
     await ns.delete("old");
     await ns.create("new", { volumes, containers: [journal.service("new", { resources })] });
-    await journal.has("stopping old");
+    await Promise.all([journal.has("stopping old"), ns.event("new", "WaitingForResources")]);
     await ns.start("later", { volumes, containers: [journal.container("main", `${note("go")}; ${idle}`)] });
     await journal.has("start new");
     expect(journal.lines()).toEqual(["start old", "stopping old", "go", "stopped old", "start new"]);
@@ -134,10 +152,10 @@ test(
   async ({ ns, node }) => {
     await node.emptied();
     await kubectl("label", "node", facts.nodeName, `${ns.name}=yes`);
-    const before = await ns.start("p", { nodeSelector: { [ns.name]: "yes" }, ...(await needing(60)) });
+    const before = await ns.start("p", { nodeSelector: { [ns.name]: "yes" }, ...needing(60) });
     await kubectl("label", "node", facts.nodeName, `${ns.name}-`);
     await node.restartKubelet();
-    await ns.create("later", await needing(60));
+    await ns.create("later", needing(60));
     expect((await ns.wait("later", isFinished)).status?.reason).toBe("OutOfcpu");
     expect(await ns.sh("p", "echo alive")).toBe("alive");
     expect(containerIdOf(await ns.wait("p"))).toBe(containerIdOf(before));
@@ -160,7 +178,9 @@ test("kubectl drain evicts a Deployment's pod gracefully and leaves a DaemonSet'
   await createWorkload(ns, "DaemonSet", {});
   await Promise.all([rolledOut(ns, "Deployment"), rolledOut(ns, "DaemonSet"), journal.has("start main")]);
 
-  onTestFinished(async () => void (await kubectl("uncordon", facts.nodeName)));
+  onTestFinished(async () => {
+    await kubectl("uncordon", facts.nodeName);
+  });
   await kubectl("drain", facts.nodeName, "--ignore-daemonsets", "--timeout=200s");
   expect(journal.lines()).toEqual(["start main", "stopping main", "stopped main"]);
   const { items } = await core.listPodForAllNamespaces({ fieldSelector: `spec.nodeName=${facts.nodeName}` });

@@ -1,6 +1,12 @@
 import { readFileSync } from "node:fs";
 import { currentCluster, facts, run, until } from "@kubelet-ts/dev/cluster";
-import type { V1Container, V1Pod, V1PodSpec, V1ResourceRequirements } from "@kubernetes/client-node";
+import type {
+  V1Container,
+  V1LifecycleHandler,
+  V1Pod,
+  V1PodSpec,
+  V1ResourceRequirements,
+} from "@kubernetes/client-node";
 import { cgroupFolder, nodeFolder, readIfPresent } from "./host.ts";
 import type { TestNamespace } from "./namespace.ts";
 import { container, statusOf, uidOf } from "./pods.ts";
@@ -69,6 +75,9 @@ export interface Journal {
   lines(): string[];
   has(line: string): Promise<unknown>;
 }
+
+/** The action of an exec probe or hook. */
+export const shell = (script: string): V1LifecycleHandler => ({ exec: { command: ["sh", "-c", script] } });
 
 export const note = (line: string): string => `echo ${line} >>/v/journal`;
 

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import {
   apiServerIsUp,
   containerdIsUp,
@@ -40,7 +40,8 @@ export async function isHealthy(): Promise<boolean> {
 
 async function isEmpty(): Promise<boolean> {
   const { items } = await core.listPodForAllNamespaces({ fieldSelector: `spec.nodeName=${facts.nodeName}` });
-  return items.length === 0 && readdirSync("/var/lib/kubelet/pods").length === 0;
+  const folders = "/var/lib/kubelet/pods";
+  return items.length === 0 && (!existsSync(folders) || readdirSync(folders).length === 0);
 }
 
 export function controlNode(): NodeControl {

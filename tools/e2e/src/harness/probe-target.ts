@@ -5,7 +5,7 @@ import { createServer as createHttpsServer } from "node:https";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { facts } from "@kubelet-ts/dev/cluster";
-import { certificateCaller } from "./host.ts";
+import { certificateCaller } from "./kubelet-client.ts";
 
 export interface Seen {
   readonly path: string;

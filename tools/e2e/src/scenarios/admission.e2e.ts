@@ -12,20 +12,20 @@ async function expectRejection(
   const name = (await ns.create("", spec, { generateName: "rejected-", ...metadata })).metadata?.name ?? "";
   const { status } = await ns.wait(name, isFinished);
   const event = await ns.event(name, status?.reason ?? "");
-  expect
-    .soft(event)
-    .toMatchObject({
-      type: "Warning",
-      reason,
-      message: typeof message === "string" ? message : expect.stringMatching(message),
-    });
+  expect(event).toMatchObject({
+    type: "Warning",
+    reason,
+    message: typeof message === "string" ? message : expect.stringMatching(message),
+  });
   expect(status).toMatchObject({ phase: "Failed", message: `Pod was rejected: ${event.message}` });
   expect(await runtimeIds(ns, name)).toEqual([]);
 }
 
-const limitedTo = (limits: Record<string, string>) => ({ containers: [container(idle, { resources: { limits } })] });
+const limitedTo = (limits: Record<string, string>): Partial<V1PodSpec> => ({
+  containers: [container(idle, { resources: { limits } })],
+});
 
-const requiring = (key: string, operator: string, values?: string[]) => ({
+const requiring = (key: string, operator: string, values?: string[]): Partial<V1PodSpec> => ({
   affinity: {
     nodeAffinity: {
       requiredDuringSchedulingIgnoredDuringExecution: {
@@ -56,7 +56,7 @@ test("an extended resource that the node does not list is no obstacle", async ({
 });
 
 test("a host port that is taken rejects a pod, unless its protocol differs", async ({ ns }) => {
-  const onPort = (protocol: string) => ({
+  const onPort = (protocol: string): Partial<V1PodSpec> => ({
     hostNetwork: true,
     containers: [container(idle, { ports: [{ containerPort: 18_431, protocol }] })],
   });
@@ -70,7 +70,9 @@ test("nodeSelector and node affinity are checked against the Node's newest label
   await expectRejection(ns, "NodeAffinity", message, { nodeSelector: { [ns.name]: "7" } });
   await expectRejection(ns, "NodeAffinity", message, requiring("kubernetes.io/hostname", "NotIn", [facts.nodeName]));
 
-  onTestFinished(async () => void (await kubectl("label", "node", facts.nodeName, `${ns.name}-`)));
+  onTestFinished(async () => {
+    await kubectl("label", "node", facts.nodeName, `${ns.name}-`);
+  });
   await kubectl("label", "node", facts.nodeName, `${ns.name}=7`);
   await ns.start("p", { nodeSelector: { [ns.name]: "7" }, ...requiring(ns.name, "Gt", ["6"]) });
 });

@@ -1,9 +1,11 @@
+import type { V1Pod } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import { container, core, idle, isReady, serve, statusOf, test, until, type TestNamespace } from "../harness/index.ts";
 import { createJournal } from "../harness/inspect.ts";
 import { createWorkload, rolledOut } from "../harness/workloads.ts";
 
-const podsOf = async (ns: TestNamespace) => (await core.listNamespacedPod({ namespace: ns.name })).items;
+const podsOf = async (ns: TestNamespace): Promise<V1Pod[]> =>
+  (await core.listNamespacedPod({ namespace: ns.name })).items;
 
 test("a Deployment rolls out a new image, and its old pods go", async ({ ns }) => {
   const readinessProbe = { httpGet: { port: 80 }, periodSeconds: 1, timeoutSeconds: 30 };

@@ -1,10 +1,10 @@
 import { createCriClient } from "@kubelet-ts/cri-client";
+import type { ContainerStatus } from "@kubelet-ts/cri-client/api";
+import type { V1Container } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import { container, differs, facts, idle, isFinished, isReady, statusOf, test, until } from "../harness/index.ts";
-import { containerIdOf, createJournal, note } from "../harness/inspect.ts";
+import { containerIdOf, createJournal, note, shell } from "../harness/inspect.ts";
 import { serveHttp } from "../harness/probe-target.ts";
-
-const shell = (script: string) => ({ exec: { command: ["sh", "-c", script] } });
 
 test("exec hooks run after the start and before SIGTERM, and postStart holds back the next container", async ({
   ns,
@@ -37,8 +37,8 @@ test("HTTP hooks send their headers, take any status, and fall back from HTTPS w
     { name: "Authorization", value: "Bearer secret" },
   ];
   const lifecycle = {
-    postStart: { httpGet: { host: target.host, port: "hooks", path: "/started", httpHeaders } },
-    preStop: { httpGet: { host: target.host, port: target.port, path: "/stopping", scheme: "HTTPS", httpHeaders } },
+    postStart: { httpGet: { host: target.host, port: "hooks", path: "/started", scheme: "HTTPS", httpHeaders } },
+    preStop: { httpGet: { host: target.host, port: target.port, path: "/stopping", httpHeaders } },
   };
   const ports = [{ name: "hooks", containerPort: target.port }];
   await ns.start("p", { terminationGracePeriodSeconds: 200, containers: [container(idle, { lifecycle, ports })] });
@@ -47,17 +47,28 @@ test("HTTP hooks send their headers, take any status, and fall back from HTTPS w
 
   const [started, stopping] = target.seen();
   expect(target.seen().map(({ path }) => path)).toEqual(["/started", "/stopping"]);
-  expect(started?.headers).toMatchObject({
+  expect(stopping?.headers).toMatchObject({
     "x-hook": "yes",
     authorization: "Bearer secret",
     "user-agent": "kube-lifecycle/1.34",
   });
-  expect([stopping?.headers["x-hook"], stopping?.headers.authorization]).toEqual(["yes", undefined]);
-  expect(await ns.event("p", "LifecycleHTTPFallback")).toMatchObject({
-    type: "Warning",
-    message: `request to HTTPS lifecycle hook ${target.host}:${target.port} got HTTP response, retry with HTTP succeeded`,
-  });
+  expect([started?.headers["x-hook"], started?.headers.authorization]).toEqual(["yes", undefined]);
 });
+
+test(
+  "an HTTPS hook that falls back to HTTP is a warning on the pod",
+  differs("a-hook-that-falls-back-to-http-is-reported"),
+  async ({ ns, onTestFinished }) => {
+    const target = await serveHttp();
+    onTestFinished(target.close);
+    const postStart = { httpGet: { host: target.host, port: target.port, scheme: "HTTPS" } };
+    await ns.create("p", { containers: [container(idle, { lifecycle: { postStart } })] });
+    expect(await ns.event("p", "LifecycleHTTPFallback")).toMatchObject({
+      type: "Warning",
+      message: `request to HTTPS lifecycle hook ${target.host}:${target.port} got HTTP response, retry with HTTP succeeded`,
+    });
+  },
+);
 
 test("a sleep hook delays SIGTERM", async ({ ns }) => {
   const journal = createJournal();
@@ -91,7 +102,8 @@ test("a failed postStart hook stops its container, and the pod is never Ready", 
 });
 
 test("a preStop hook that fails or hangs does not keep a pod from stopping", async ({ ns }) => {
-  const hooked = (name: string, script: string) => container(idle, { name, lifecycle: { preStop: shell(script) } });
+  const hooked = (name: string, script: string): V1Container =>
+    container(idle, { name, lifecycle: { preStop: shell(script) } });
   await ns.start("p", {
     terminationGracePeriodSeconds: 10,
     containers: [hooked("fails", "exit 1"), hooked("hangs", "sleep 9999")],
@@ -105,24 +117,20 @@ test("a preStop hook that fails or hangs does not keep a pod from stopping", asy
   });
 });
 
-test(
-  "deleting a pod interrupts a hung postStart hook",
-  differs("deleting-a-pod-interrupts-what-it-waits-on"),
-  async ({ ns }) => {
-    const journal = createJournal();
-    const lifecycle = { postStart: shell(`${note("hanging")}; sleep 9999`) };
-    await ns.create("p", {
-      terminationGracePeriodSeconds: 9999,
-      volumes: journal.volumes,
-      containers: [journal.service("main", { lifecycle })],
-    });
-    await Promise.all([journal.has("hanging"), journal.has("start main")]);
-    await ns.delete("p");
-    await ns.gone("p");
-    expect(journal.lines()).toContain("stopped main");
-    expect(ns.history("p").filter(isReady)).toEqual([]);
-  },
-);
+test("deleting a pod interrupts a hung postStart hook", differs("deletion-interrupts-a-wait"), async ({ ns }) => {
+  const journal = createJournal();
+  const lifecycle = { postStart: shell(`${note("hanging")}; sleep 9999`) };
+  await ns.create("p", {
+    terminationGracePeriodSeconds: 9999,
+    volumes: journal.volumes,
+    containers: [journal.service("main", { lifecycle })],
+  });
+  await Promise.all([journal.has("hanging"), journal.has("start main")]);
+  await ns.delete("p");
+  await ns.gone("p");
+  expect(journal.lines()).toContain("stopped main");
+  expect(ns.history("p").filter(isReady)).toEqual([]);
+});
 
 test(
   "containers are created side by side and started in order",
@@ -132,7 +140,7 @@ test(
     const pod = await ns.start("p", { containers: names.map((name) => container(idle, { name })) });
     const cri = createCriClient({ endpoint: facts.runtimeEndpoint });
     onTestFinished(() => cri.close());
-    const inspect = (name: string) =>
+    const inspect = (name: string): Promise<ContainerStatus> =>
       until(
         `the status of ${name}`,
         async () => (await cri.runtime.containerStatus({ containerId: containerIdOf(pod, name) }, { signal })).status,

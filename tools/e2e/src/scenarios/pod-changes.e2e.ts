@@ -4,6 +4,7 @@ import {
   conditionOf,
   container,
   core,
+  differs,
   hasRestarted,
   idle,
   isFinished,
@@ -27,7 +28,7 @@ async function killSandbox(ns: TestNamespace, pod: V1Pod): Promise<void> {
   await Promise.all(sandboxes.map(killTask));
 }
 
-test("a second deletion shortens the grace period", async ({ ns }) => {
+test("a second deletion shortens the grace period", differs("a-shorter-grace-period-takes-effect"), async ({ ns }) => {
   const journal = createJournal();
   await ns.start("p", {
     terminationGracePeriodSeconds: 9999,

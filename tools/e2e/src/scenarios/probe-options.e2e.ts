@@ -1,13 +1,15 @@
-import type { V1Pod, V1Probe } from "@kubernetes/client-node";
+import type { V1Container, V1HTTPGetAction, V1Pod, V1PodSpec, V1Probe } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import { container, differs, hasRestarted, idle, isReady, statusOf, test, until } from "../harness/index.ts";
 import { createJournal, note } from "../harness/inspect.ts";
 import { serveGrpcHealth, serveHttp, type Target } from "../harness/probe-target.ts";
 
 const often = { periodSeconds: 1, timeoutSeconds: 30 };
-const get = ({ host, port }: Target, path = "/") => ({ host, port, path });
-const startMsOf = (pod: V1Pod) => new Date(statusOf(pod)?.state?.running?.startedAt ?? NaN).getTime();
-const readyBy = (readinessProbe: V1Probe) => ({ containers: [container(idle, { readinessProbe })] });
+const get = ({ host, port }: Target, path = "/"): V1HTTPGetAction => ({ host, port, path });
+const startMsOf = (pod: V1Pod): number => new Date(statusOf(pod)?.state?.running?.startedAt ?? NaN).getTime();
+const readyBy = (readinessProbe: V1Probe): Partial<V1PodSpec> => ({
+  containers: [container(idle, { readinessProbe })],
+});
 
 test("a gRPC probe asks about its service, and follows the answer both ways", async ({ ns, onTestFinished }) => {
   let serving = true;
@@ -61,7 +63,7 @@ test("an HTTP probe follows a redirect on its own host, and passes with a warnin
     (location ? reply.writeHead(302, { location }) : reply.writeHead(503)).end("moved");
   });
   onTestFinished(target.close);
-  const probed = (name: string) =>
+  const probed = (name: string): V1Container =>
     container(idle, { name, readinessProbe: { httpGet: get(target, `/${name}`), ...often } });
   await ns.create("p", { containers: [probed("near"), probed("far")] });
   await ns.event("p", "Unhealthy", /^Readiness probe failed: HTTP probe failed with statuscode: 503$/);
@@ -74,7 +76,7 @@ test("only an unbroken run as long as the threshold changes readiness", async ({
   let turn = 0;
   const target = await serveHttp((_, reply) => reply.writeHead(cycle[turn++ % cycle.length] ?? 500).end());
   onTestFinished(target.close);
-  const answer = (statuses: number[]) => {
+  const answer = (statuses: number[]): Promise<unknown> => {
     [cycle, turn] = [statuses, 0];
     return until("six probes", () => turn >= 6);
   };

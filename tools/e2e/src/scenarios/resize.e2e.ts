@@ -1,17 +1,18 @@
-import type { V1Pod, V1ResourceRequirements } from "@kubernetes/client-node";
+import type { V1Pod, V1PodCondition, V1ResourceRequirements } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import { conditionOf, container, hasRestarted, idle, isReady, readNode, statusOf, test } from "../harness/index.ts";
 import { containerIdOf, limitsOf, MIB, resize, withShares } from "../harness/inspect.ts";
 
-const sized = (cpu: number, memory: number) => ({
+const sized = (cpu: number, memory: number): V1ResourceRequirements => ({
   requests: { cpu: `${cpu / 20}m`, memory: `${memory / 2}Mi` },
   limits: { cpu: `${cpu}m`, memory: `${memory}Mi` },
 });
 
-const isResizing = (pod: V1Pod) => conditionOf(pod, "PodResizePending") ?? conditionOf(pod, "PodResizeInProgress");
+const isResizing = (pod: V1Pod): V1PodCondition | undefined =>
+  conditionOf(pod, "PodResizePending") ?? conditionOf(pod, "PodResizeInProgress");
 
-function runsWith(resources: V1ResourceRequirements, name?: string) {
-  const same = (a: Record<string, string> = {}, b: Record<string, string> = {}) =>
+function runsWith(resources: V1ResourceRequirements, name?: string): (pod: V1Pod) => boolean {
+  const same = (a: Record<string, string> = {}, b: Record<string, string> = {}): boolean =>
     a["cpu"] === b["cpu"] && a["memory"] === b["memory"];
   return (pod: V1Pod) => {
     const actual = statusOf(pod, name)?.resources;

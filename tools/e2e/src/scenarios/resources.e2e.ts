@@ -12,7 +12,9 @@ async function createRuntimeClass(
   const api = kubeConfig.makeApiClient(NodeV1Api);
   const name =
     (await api.createRuntimeClass({ body: { metadata: { generateName: "e2e-" }, ...body } })).metadata?.name ?? "";
-  onTestFinished(async () => void (await api.deleteRuntimeClass({ name })));
+  onTestFinished(async () => {
+    await api.deleteRuntimeClass({ name });
+  });
   return name;
 }
 

@@ -1,3 +1,4 @@
+import type { V1EphemeralContainer, V1Probe } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   conditionOf,
@@ -12,11 +13,10 @@ import {
   strategicMerge,
   test,
 } from "../harness/index.ts";
-import { awaitNote, containerIdOf, createJournal, killTask, note } from "../harness/inspect.ts";
+import { awaitNote, containerIdOf, createJournal, killTask, note, shell } from "../harness/inspect.ts";
 
 const sidecar = { restartPolicy: "Always" };
-const shell = (script: string) => ({ exec: { command: ["sh", "-c", script] } });
-const hasNoted = (line: string) => ({
+const hasNoted = (line: string): V1Probe => ({
   ...shell(`grep -qx '${line}' /v/journal`),
   periodSeconds: 1,
   timeoutSeconds: 30,
@@ -97,7 +97,11 @@ test("an ephemeral container sees its target's processes, never restarts, and do
   ns,
 }) => {
   const before = await ns.start("p", { containers: [container(`: the-target; ${idle}`)] });
-  const debugging = (name: string, script: string) => ({ name, image: facts.image, command: ["sh", "-c", script] });
+  const debugging = (name: string, script: string): V1EphemeralContainer => ({
+    name,
+    image: facts.image,
+    command: ["sh", "-c", script],
+  });
   const ephemeralContainers = [
     { ...debugging("aimed", "cat /proc/1/cmdline; exit 7"), targetContainerName: "main" },
     debugging("apart", `echo $$$$; ${idle}`),
