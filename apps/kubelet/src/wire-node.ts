@@ -1,4 +1,4 @@
-import { runTogether, type Service } from "@kubelet-ts/base";
+import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
 import { createCgroups, type Cgroups } from "@kubelet-ts/cgroups";
 import { kubeletVersion } from "@kubelet-ts/config";
 import {
@@ -6,6 +6,7 @@ import {
   createRuntimeMonitor,
   inspectMachine,
   type NodeReporter,
+  type Pressure,
   type RuntimeMonitor,
 } from "@kubelet-ts/node-status";
 import type { ApiParts } from "./wire-api.ts";
@@ -20,6 +21,7 @@ export interface NodeParts extends Service {
 export async function wireNode(
   { config, ports, observers, common }: Wiring,
   api: ApiParts | undefined,
+  pressure: Watched<readonly Pressure[]>,
   signal: AbortSignal,
 ): Promise<NodeParts> {
   const { kubeReserved, systemReserved } = config;
@@ -49,6 +51,7 @@ export async function wireNode(
     ...addressing,
     machine,
     runtime,
+    pressure,
     client: api?.client,
     heartbeatClient: api?.heartbeatClient,
     node: api?.ownNode.node,

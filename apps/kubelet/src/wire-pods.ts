@@ -1,4 +1,4 @@
-import { createAdmission } from "@kubelet-ts/admission";
+import { createAdmission, type Admission } from "@kubelet-ts/admission";
 import { runTogether, type Service } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
 import { createContainerLogs, type ContainerLogs } from "@kubelet-ts/container-logs";
@@ -18,6 +18,7 @@ import type { Wiring } from "./wiring.ts";
 
 export interface PodParts extends Service {
   readonly sync: PodSync;
+  readonly admission: Admission;
   readonly logs: ContainerLogs;
   readonly volumes: VolumeManager;
 }
@@ -137,6 +138,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   return {
     ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs),
     sync,
+    admission,
     logs,
     volumes,
   };

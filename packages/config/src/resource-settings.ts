@@ -18,10 +18,8 @@ import {
 const cgroupfsOnly = refused("only the cgroupfs driver is built so far");
 const noManagers = refused("the CPU, memory and topology managers are not built yet");
 const noManagerOptions = ignored("the CPU, memory and topology managers are not built yet");
-const noEviction = ignored("pods are not evicted under node pressure yet");
-const allocatableOnly = partial("it lowers allocatable, but pods are not evicted under node pressure yet");
+const memoryPolled = ignored("memory is looked at more often as it runs low");
 const podsOnly = partial("only the pods' cgroup is limited so far");
-const capacityOnly = partial("it decides whether ephemeral storage is reported, but its use is not limited yet");
 const noDaemonCgroups = ignored("only pods' cgroups are managed so far");
 const noMemoryQos = ignored("memory is not reserved or throttled by QoS class");
 const noSwap = ignored("pods are given no swap yet");
@@ -70,20 +68,20 @@ export const RESOURCE_SETTINGS = {
   systemReserved: honoured(reservation, {}, "Resources kept for the operating system.", "system-reserved"),
   kubeReserved: honoured(reservation, {}, "Resources kept for the kubelet and the runtime.", "kube-reserved"),
   enforceNodeAllocatable: podsOnly(listOf(enforcement), ["pods"], "Which cgroups are held to their share.", "enforce-node-allocatable"),
-  localStorageCapacityIsolation: capacityOnly(bool, true, "Account for ephemeral storage.", "local-storage-capacity-isolation"),
+  localStorageCapacityIsolation: honoured(bool, true, "Account for ephemeral storage.", "local-storage-capacity-isolation"),
   systemReservedCgroup: noDaemonCgroups(text, "", "Cgroup held to systemReserved.", "system-reserved-cgroup"),
   kubeReservedCgroup: noDaemonCgroups(text, "", "Cgroup held to kubeReserved.", "kube-reserved-cgroup"),
   kubeletCgroups: noDaemonCgroups(text, "", "Cgroup that the kubelet moves into.", "kubelet-cgroups"),
   systemCgroups: noDaemonCgroups(text, "", "Cgroup that stray processes are moved into.", "system-cgroups"),
 
-  evictionHard: allocatableOnly(thresholds, DEFAULT_EVICTION_HARD, "Levels at which pods are evicted at once.", "eviction-hard"),
+  evictionHard: honoured(thresholds, DEFAULT_EVICTION_HARD, "Levels at which pods are evicted at once.", "eviction-hard"),
   mergeDefaultEvictionSettings: honoured(orZero(bool), false, "Keep the default of each signal that evictionHard leaves out."),
-  evictionSoft: noEviction(thresholds, {}, "Levels at which pods are evicted after a while.", "eviction-soft"),
-  evictionSoftGracePeriod: noEviction(textMap, {}, "That while, by signal.", "eviction-soft-grace-period"),
-  evictionMaxPodGracePeriod: noEviction(int(-(2 ** 31)), 0, "Most seconds that a softly evicted pod gets.", "eviction-max-pod-grace-period"),
-  evictionMinimumReclaim: noEviction(mapOf(evictionSignal, threshold), {}, "Least that an eviction frees.", "eviction-minimum-reclaim"),
-  evictionPressureTransitionPeriod: noEviction(duration, 5 * MINUTE, "How long a pressure condition lingers.", "eviction-pressure-transition-period"),
-  kernelMemcgNotification: noEviction(bool, false, "Have the kernel signal memory pressure.", "kernel-memcg-notification"),
+  evictionSoft: honoured(thresholds, {}, "Levels at which pods are evicted after a while.", "eviction-soft"),
+  evictionSoftGracePeriod: honoured(textMap, {}, "That while, by signal.", "eviction-soft-grace-period"),
+  evictionMaxPodGracePeriod: honoured(int(-(2 ** 31)), 0, "Most seconds that a softly evicted pod gets.", "eviction-max-pod-grace-period"),
+  evictionMinimumReclaim: honoured(mapOf(evictionSignal, threshold), {}, "Least that an eviction frees.", "eviction-minimum-reclaim"),
+  evictionPressureTransitionPeriod: honoured(duration, 5 * MINUTE, "How long a pressure condition lingers.", "eviction-pressure-transition-period"),
+  kernelMemcgNotification: memoryPolled(bool, false, "Have the kernel signal memory pressure.", "kernel-memcg-notification"),
 
   cpuManagerPolicy: noManagers(oneOf("none", "static"), "none", "Whether pods get CPUs of their own.", "cpu-manager-policy"),
   cpuManagerPolicyOptions: noManagerOptions(textMap, {}, "Options of that policy.", "cpu-manager-policy-options"),

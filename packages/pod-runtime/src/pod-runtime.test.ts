@@ -180,6 +180,17 @@ describe("restarting", () => {
     expect([state.progress.kind === "done", timeline.length === 1]).toEqual([ends, ends]);
   });
 
+  test("an OOM kill is one event, with the container's limit", async () => {
+    const main = makeContainer("main", { resources: { limits: { memory: "32Mi" } } });
+    const { clock, cri, latest, events } = setUp(makePod("p", { containers: [main] }));
+    await clock.advance(1000);
+    cri.exit(latest()!.id, 137, "OOMKilled");
+    await clock.advance(1000);
+    expect(events.all.filter(({ reason }) => reason === "OOMKilled")).toMatchObject([
+      { type: "Warning", message: "Container main ran out of memory (limit 32Mi)" },
+    ]);
+  });
+
   test("a changed image restarts the container even under Never", async () => {
     const { clock, state, latest } = setUp(makePod("p", { restartPolicy: "Never" }));
     await clock.advance(1000);

@@ -12,12 +12,13 @@ import {
   type Progress,
   type Wait,
 } from "@kubelet-ts/kube-model";
-import { removePod } from "./actions/remove.ts";
+import { removeContainer, removePod } from "./actions/remove.ts";
 import { createContext } from "./context.ts";
 import { discoverPods, runningPods, type FoundPod, type RunningPod } from "./discovery.ts";
 import { exec, type ExecResult } from "./exec.ts";
 import { createExecutor } from "./executor.ts";
 import { createObserver } from "./observer.ts";
+import { announceOomKills } from "./oom.ts";
 import type { PodRuntimeOptions } from "./options.ts";
 import { containerSlot, type Plan, type Policy, type Situation } from "./plan/plan.ts";
 import { hasRunItsCourse } from "./plan/restart.ts";
@@ -49,6 +50,8 @@ export interface PodRuntime extends Service {
   hasFinished(pod: Pod): boolean;
   /** Whether a running container's resources differ from its spec. */
   isResizing(pod: Pod): boolean;
+  /** Frees the disk that a stopped pod's containers and logs take. Their last states are still observed. */
+  discardContainers(pod: Pod, signal: AbortSignal): Promise<void>;
   /** Removes a stopped pod's containers, logs and folder, and forgets it. */
   remove(pod: Pod, signal: AbortSignal): Promise<void>;
   discover(signal: AbortSignal): Promise<FoundPod[]>;
@@ -97,6 +100,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     const known = record.observed.containers.map((instance) =>
       resized.includes(instance.id) ? { ...instance, state: "unknown" as const } : instance,
     );
+    const before = record.observed;
     record.stale = false;
     try {
       record.observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
@@ -107,6 +111,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     for (const [slot] of ended) record.work.delete(slot);
     for (const id of resized) record.notes.resized.delete(id);
     pruneNotes(record);
+    announceOomKills(events, pod, before, record.observed);
   }
 
   function situationOf(pod: Pod, { probes, holds }: SyncInputs): Situation {
@@ -180,6 +185,12 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
     hasFinished: (pod) => hasRunItsCourse({ ...recordOf(pod), pod }),
     isResizing,
+    async discardContainers(pod, signal) {
+      for (const instance of (await observe(pod, signal)).containers) {
+        if (instance.state !== "removed") await removeContainer(context, pod, instance, signal);
+      }
+      recordOf(pod).stale = true;
+    },
     async remove(pod, signal) {
       recordOf(pod).stale = true;
       await removePod(context, pod, await observe(pod, signal), signal);

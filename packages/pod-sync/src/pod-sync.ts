@@ -23,6 +23,7 @@ import { awaitStart } from "./await-start.ts";
 import { findPods } from "./leftovers.ts";
 import type { Parts, PodSyncOptions } from "./parts.ts";
 import { dropOrphans, react } from "./reactions.ts";
+import { untilReleased } from "./released.ts";
 import { createSteps } from "./steps.ts";
 import { watchStoppingStaticPods } from "./stopping.ts";
 import { createVerdictStore } from "./verdict-store.ts";
@@ -44,6 +45,10 @@ export interface PodSync extends Service {
   readonly stoppingStaticPods: Watched<ReadonlySet<string>>;
   /** Waits until every pod of the sources has started. If the time runs out, it says what held up each that has not. */
   awaitStart(timeoutMs: number, signal: AbortSignal): Promise<string[]>;
+  /** The pods that are admitted and not yet being stopped. */
+  active(): Pod[];
+  /** Resolves once the pod runs nothing and holds no volume. */
+  released(uid: PodUid, signal: AbortSignal): Promise<void>;
   /** Stops a pod and fails it. It resolves once the decision is on disk and the pod is stopping. */
   evict(uid: PodUid, verdict: Verdict): Promise<void>;
 }
@@ -100,6 +105,8 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     onChange: workers.onChange,
     stoppingStaticPods: watchStoppingStaticPods(workers),
     awaitStart: (timeoutMs, signal) => awaitStart(parts, workers, timeoutMs, signal),
+    active: () => workers.list().flatMap(({ stage, pod }) => (stage === "running" ? [pod] : [])),
+    released: (uid, signal) => untilReleased(workers, uid, signal),
     async evict(uid, verdict) {
       await verdicts.save(uid, verdict);
       if (workers.get(uid)) workers.end(uid, verdict);

@@ -71,6 +71,8 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       admission.release(uid);
       const unmounting = volumes.tearDown(uid);
       await cgroups.remove(uid, signal);
+      // It may have been evicted for the very disk space that its dead containers hold.
+      if (work.verdict?.reason === "Evicted") await podRuntime.discardContainers(work.pod, signal);
       return unmounting;
     },
 
