@@ -18,13 +18,8 @@ test.each([
   ["spec.containers[0].securityContext.invented", main({ securityContext: { invented: true } })],
   ["spec.containers[0].lifecycle.stopSignal", main({ lifecycle: { stopSignal: "SIGUSR1" } })],
   ["spec.containers[0].restartPolicy", main({ restartPolicy: "Always" })],
-  [
-    "spec.containers[0].resources.limits.ephemeral-storage",
-    main({ resources: { limits: { "ephemeral-storage": "1" } } }),
-  ],
   ["spec.initContainers[0].restartPolicy", { initContainers: [makeContainer("i", { restartPolicy: "Never" })] }],
   ["spec.initContainers[0].ports[0].hostPort", { initContainers: [makeContainer("i", { ports })] }],
-  ["spec.volumes[0].emptyDir.sizeLimit", { volumes: [{ name: "v", emptyDir: { sizeLimit: "1Mi" } }] }],
 ])("%s is named", (field, spec) => {
   expect(named(spec)).toEqual([field]);
 });

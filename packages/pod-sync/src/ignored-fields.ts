@@ -2,9 +2,7 @@ import { podReference, type Container, type EventRecorder, type Pod } from "@kub
 import { unreadFields } from "@kubelet-ts/pod-sources";
 
 function* ofContainer({ spec }: Pod, container: Container, isInit: boolean): Generator<string> {
-  const { resources, restartPolicy, ports = [] } = container;
-  // Only eviction could enforce a limit on disk space.
-  if (resources?.limits?.["ephemeral-storage"]) yield "resources.limits.ephemeral-storage";
+  const { restartPolicy, ports = [] } = container;
   if (restartPolicy && !(isInit && restartPolicy === "Always")) yield "restartPolicy";
   // As under the Go kubelet, a sandbox maps only the ports of the main containers.
   for (const [index, { hostPort }] of ports.entries()) {
@@ -19,9 +17,6 @@ function* ignoredFields(pod: Pod): Generator<string> {
       for (const field of ofContainer(pod, container, list === "initContainers"))
         yield `spec.${list}[${index}].${field}`;
     }
-  }
-  for (const [index, { emptyDir }] of (pod.spec.volumes ?? []).entries()) {
-    if (emptyDir?.sizeLimit && emptyDir.medium !== "Memory") yield `spec.volumes[${index}].emptyDir.sizeLimit`;
   }
 }
 

@@ -79,12 +79,10 @@ test(
       lifecycle: { stopSignal: "SIGUSR1" },
       restartPolicy: "Never",
       restartPolicyRules: [{ action: "Restart", exitCodes: { operator: "In", values: [42] } }],
-      resources: { limits: { "ephemeral-storage": "1Mi" } },
     });
     await ns.start("p", {
       os: { name: "linux" },
       hostnameOverride: "other",
-      volumes: [{ name: "v", emptyDir: { sizeLimit: "1Mi" } }],
       initContainers: [container("true", { name: "init", ports: [{ containerPort: 80, hostPort: 18_090 }] })],
       containers: [main],
     });
@@ -92,12 +90,10 @@ test(
     expect(type).toBe("Warning");
     expect(message?.match(/spec\.\S+/g)?.toSorted()).toEqual([
       "spec.containers[0].lifecycle.stopSignal",
-      "spec.containers[0].resources.limits.ephemeral-storage",
       "spec.containers[0].restartPolicy",
       "spec.containers[0].restartPolicyRules",
       "spec.hostnameOverride",
       "spec.initContainers[0].ports[0].hostPort",
-      "spec.volumes[0].emptyDir.sizeLimit",
     ]);
   },
 );
