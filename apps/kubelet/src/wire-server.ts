@@ -15,7 +15,7 @@ export function wireServer(
     ...common("server-api"),
     ...observers.server,
     extraRoutes,
-    pods: pods.sync,
+    pods: { ...pods.sync, present: () => pods.sync.states().map(({ pod }) => pod) },
     runtime: ports.cri.runtime,
     readLogs: pods.logs.read,
     configuration: () => shownConfiguration(config),

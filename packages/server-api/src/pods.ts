@@ -13,6 +13,8 @@ import type { Route } from "./router.ts";
 /** The pods that the API serves, each with its latest status. */
 export interface ServedPods {
   list(): readonly Pod[];
+  /** Every pod that has anything on the node, even one that is no longer listed. By default the same as `list`. */
+  present?(): readonly Pod[];
   find(namespace: string, name: string): Pod | undefined;
   observed(uid: PodUid): ObservedPod | undefined;
 }
@@ -58,7 +60,7 @@ export function podsRoute(pods: ServedPods): Route {
 /** What runs, as against what should. */
 export function runningPodsRoute(pods: ServedPods): Route {
   return podListRoute("/runningpods", () =>
-    pods.list().flatMap((pod) => {
+    (pods.present?.() ?? pods.list()).flatMap((pod) => {
       const { sandboxes, containers } = observedOf(pods, pod);
       const running = containers.filter(({ state }) => state === "running");
       if (running.length === 0 && !sandboxes.some(({ ready }) => ready)) return [];

@@ -285,6 +285,12 @@ describe("routes", () => {
     expect(await (await setUp()).ask(line)).toBe(expected);
   });
 
+  test("/runningpods/ has a pod that still runs after it was deleted", async () => {
+    const observed = () => ({ sandboxes: [], containers: [makeObservedContainer()] });
+    const { ask } = await setUp({ pods: { list: () => [], present: () => [POD], find: () => undefined, observed } });
+    expect(await ask("GET /runningpods/")).toContain('"uid":"uid-web"');
+  });
+
   test("a command that fails says how, and its arguments are not logged", async () => {
     const { ask, logger, runtime } = await setUp();
     runtime.execSync.mockResolvedValue({ stdout: Buffer.alloc(0), stderr: Buffer.from("no"), exitCode: 3 });
