@@ -17,6 +17,8 @@ export interface Daemon {
   freeze(): void;
   thaw(): void;
   isRunning(): boolean;
+  /** Throws if it is not running. */
+  pid(): number;
   /** All that it has printed, over all its starts. */
   log(): string;
   /** Waits until `look` gives a value. Fails with the end of the log, and at once if the daemon exits. */
@@ -39,6 +41,12 @@ export function daemon(name: string): Daemon {
   function signal(which: NodeJS.Signals): void {
     const id = lastStart()?.id;
     if (isAlive(id)) sendSignal(id.pid, which);
+  }
+
+  function pid(): number {
+    const id = lastStart()?.id;
+    if (isAlive(id)) return id.pid;
+    throw new Failure(`${name} is not running`);
   }
 
   async function start(argv = lastStart()?.argv): Promise<void> {
@@ -70,7 +78,7 @@ export function daemon(name: string): Daemon {
     if (problem) throw new Failure(`${problem}. The end of ${logPath}:\n${tail(log(), 20)}`);
   }
 
-  return { start, stop, freeze: () => signal("SIGSTOP"), thaw: () => signal("SIGCONT"), isRunning, log, waitFor };
+  return { start, stop, freeze: () => signal("SIGSTOP"), thaw: () => signal("SIGCONT"), isRunning, pid, log, waitFor };
 }
 
 export function flags(values: Readonly<Record<string, string | number | boolean>>): string[] {

@@ -1,7 +1,5 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { request } from "node:https";
-import { text } from "node:stream/consumers";
-import { currentCluster, facts, run } from "@kubelet-ts/dev/cluster";
+import { currentCluster, run } from "@kubelet-ts/dev/cluster";
 import type { TestNamespace } from "./namespace.ts";
 
 /** A new folder on the node, which goes with the cluster. */
@@ -34,38 +32,4 @@ export async function runtimeIds(ns: TestNamespace, podName: string, containerNa
 export function logOnDisk(ns: TestNamespace, podName: string): string {
   const folders = readdirSync("/var/log/pods").filter((folder) => folder.startsWith(`${ns.name}_${podName}_`));
   return folders.map((folder) => readIfPresent(`/var/log/pods/${folder}/main/0.log`)).join("");
-}
-
-export interface Caller {
-  readonly token?: string;
-  readonly cert?: Buffer;
-  readonly key?: Buffer;
-}
-
-export function certificateCaller(name: string): Caller {
-  return { cert: readFileSync(`${facts.pki}/${name}.crt`), key: readFileSync(`${facts.pki}/${name}.key`) };
-}
-
-/** A GET on the kubelet's port 10250, by default with the API server's own client certificate. */
-export function callKubelet(
-  path: string,
-  { token, cert, key }: Caller = certificateCaller("apiserver-kubelet-client"),
-): Promise<{ status: number; body: string }> {
-  const headers = token ? { authorization: `Bearer ${token}` } : {};
-  // The kubelet's serving certificate is self-signed.
-  const options = {
-    host: facts.nodeIp,
-    port: 10250,
-    path,
-    headers,
-    cert,
-    key,
-    rejectUnauthorized: false,
-    agent: false,
-  };
-  return new Promise((resolve, reject) => {
-    request(options, (response) => resolve(text(response).then((body) => ({ status: response.statusCode ?? 0, body }))))
-      .on("error", reject)
-      .end();
-  });
 }

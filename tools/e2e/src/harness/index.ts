@@ -2,8 +2,10 @@ export { capture, currentCluster, facts, prepareKubelet, pushImage, run, until }
 export * from "./api.ts";
 export * from "./exposition.ts";
 export * from "./host.ts";
+export * from "./kubelet-client.ts";
 export type { TestNamespace } from "./namespace.ts";
 export { isHealthy } from "./node.ts";
 export * from "./outputs.ts";
 export * from "./pods.ts";
+export * from "./stats.ts";
 export * from "./test.ts";

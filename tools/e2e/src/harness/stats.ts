@@ -1,7 +1,7 @@
 import { facts } from "@kubelet-ts/dev/cluster";
 import type { V1PodSpec } from "@kubernetes/client-node";
 import { parseExposition, type MetricFamily } from "./exposition.ts";
-import { callKubelet } from "./host.ts";
+import { callKubelet } from "./kubelet-client.ts";
 import { container, idle } from "./pods.ts";
 
 type Figures = Record<string, number>;
