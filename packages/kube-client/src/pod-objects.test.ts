@@ -97,7 +97,10 @@ test("an object that cannot be listed is unknown and not missing, and its users 
   const { clock, api, objects, settings, told } = setUp();
   const allow = api.inject(() => ({ kind: "refuse", status: 403, message: "no relationship" }));
   objects.track(user("a"));
-  expect(await clock.drive(settings())).toEqual({ kind: "unknown", message: "no relationship" });
+  expect(await clock.drive(settings())).toEqual({
+    kind: "unknown",
+    message: "cannot get ConfigMap default/settings: no relationship",
+  });
   allow();
   await clock.advance(5000);
   expect([told, await settings()]).toEqual([["uid-a"], { kind: "missing" }]);

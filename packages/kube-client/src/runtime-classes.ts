@@ -21,7 +21,9 @@ export function createRuntimeClasses({ client }: { client: KubeClient }): Runtim
         return answers.set(name, lookupOf((await client.get(runtimeClasses, { name }, { signal }))?.handler));
       } catch (error) {
         signal.throwIfAborted();
-        return answers.get(name) ?? { kind: "unknown", message: messageOf(error) };
+        return (
+          answers.get(name) ?? { kind: "unknown", message: `cannot get RuntimeClass ${name}: ${messageOf(error)}` }
+        );
       }
     },
   };

@@ -99,7 +99,8 @@ export function createSharedObjects<T extends ApiObject & { immutable?: boolean 
       } catch (error) {
         signal.throwIfAborted();
         if (entry) entry.isAwaited = true;
-        return { kind: "unknown", message: messageOf(entry?.reflector.failure.get() ?? error) };
+        const cause = messageOf(entry?.reflector.failure.get() ?? error);
+        return { kind: "unknown", message: `cannot get ${resource.kind} ${namespace}/${name}: ${cause}` };
       }
     },
   };
