@@ -378,9 +378,15 @@ importers:
       '@kubelet-ts/cri-client':
         specifier: workspace:^
         version: link:../cri-client
+      '@kubelet-ts/eviction':
+        specifier: workspace:^
+        version: link:../eviction
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../host
+      '@kubelet-ts/image-gc':
+        specifier: workspace:^
+        version: link:../image-gc
       '@kubelet-ts/image-puller':
         specifier: workspace:^
         version: link:../image-puller

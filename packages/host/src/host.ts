@@ -118,7 +118,7 @@ export interface Files {
   diskUsage(path: string, options?: DiskUsageOptions): Promise<DiskUsage>;
   /**
    * Reads many small files of `/proc` and `/sys`, several times cheaper than `readText`, with undefined for each that is
-   * not to be had. Not for files on a disk, which would hold up the event loop.
+   * not to be had. Not for files on a disk, which would hold up the event loop, or with lines over 2,000 bytes.
    */
   readKernelFiles(paths: readonly string[]): Promise<(string | undefined)[]>;
   /** Likewise, the targets of all the symlinks in some folders, such as `/proc/1/fd`. */

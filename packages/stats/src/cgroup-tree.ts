@@ -2,7 +2,8 @@ import { codeOf } from "@kubelet-ts/base";
 import { CGROUP_V1 } from "./cgroup-v1.ts";
 import { CGROUP_V2 } from "./cgroup-v2.ts";
 import type { CgroupVersion, Reading } from "./cgroup-version.ts";
-import { parsePressure } from "./kernel-formats.ts";
+import { parsePressure, type Text } from "./kernel-formats.ts";
+import type { KnownSettings } from "./known-settings.ts";
 import type { Context } from "./options.ts";
 import type { Pressures, Timed, Usage } from "./readings.ts";
 
@@ -33,6 +34,8 @@ export function usageReading({ cpuNs, memory }: CgroupVersion): Reading<Usage> {
 
 export interface InCgroup {
   readonly cgroup?: string;
+  /** Settings are taken from here, and put here once read. Without it they are read each time. */
+  readonly settings?: KnownSettings;
 }
 
 export interface CgroupTree {
@@ -55,21 +58,43 @@ export async function openCgroupTree({ host: { files }, clock }: Context): Promi
 
   const folderOf = (cgroup: string): string => `${rootOf("cgroup.procs") ?? MOUNT_POINT}${cgroup}`;
 
+  /** For each cgroup, the text of each file. */
+  async function readBatch(
+    names: readonly string[],
+    roots: readonly Text[],
+    batch: readonly InCgroup[],
+  ): Promise<Text[][]> {
+    const paths: string[] = [];
+    const places = batch.map(({ cgroup, settings }) =>
+      names.map((name, index) =>
+        roots[index] === undefined || settings?.has(name)
+          ? undefined
+          : paths.push(`${roots[index]}${cgroup}/${name}`) - 1,
+      ),
+    );
+    const texts = await files.readKernelFiles(paths);
+    return batch.map(({ settings }, row) =>
+      names.map((name, index) => {
+        const place = places[row]?.[index];
+        if (place === undefined) return settings?.get(name);
+        if (version.settingFiles.has(name)) settings?.set(name, texts[place]);
+        return texts[place];
+      }),
+    );
+  }
+
   return {
     version,
     async read<Key extends InCgroup, Value>(reading: Reading<Value>, keys: readonly Key[]) {
-      const wanted = reading.files.map((file) => ({ file, root: rootOf(file) }));
-      const mounted = wanted.filter(({ root }) => root !== undefined);
+      const roots = reading.files.map(rootOf);
       const placed = keys.filter(({ cgroup }) => cgroup !== undefined);
       const values = new Map<Key, Timed<Value>>();
       for (let first = 0; first < placed.length; first += CGROUPS_PER_BATCH) {
         const batch = placed.slice(first, first + CGROUPS_PER_BATCH);
-        const paths = batch.flatMap(({ cgroup }) => mounted.map(({ root, file }) => `${root}${cgroup}/${file}`));
-        const texts = await files.readKernelFiles(paths);
+        const texts = await readBatch(reading.files, roots, batch);
         const atMs = clock.nowMs();
-        let next = 0;
-        for (const key of batch) {
-          const value = reading.parse(wanted.map(({ root }) => root && texts[next++]));
+        for (const [index, key] of batch.entries()) {
+          const value = reading.parse(texts[index] ?? []);
           if (value !== undefined) values.set(key, { value, atMs });
         }
       }

@@ -11,6 +11,16 @@ export const CGROUP_V1: CgroupVersion = {
     return file === "cgroup.procs" ? "memory" : file.slice(0, file.indexOf("."));
   },
 
+  settingFiles: new Set([
+    "cpu.shares",
+    "cpu.cfs_period_us",
+    "cpu.cfs_quota_us",
+    "memory.limit_in_bytes",
+    "memory.memsw.limit_in_bytes",
+    "memory.soft_limit_in_bytes",
+    "pids.max",
+  ]),
+
   cpuNs: { files: ["cpuacct.usage"], parse: ([usage]) => bigintIn(usage) },
 
   memory: {

@@ -9,6 +9,8 @@ function sharesOf(weight: number | undefined): number | undefined {
 export const CGROUP_V2: CgroupVersion = {
   hierarchyOf: () => "",
 
+  settingFiles: new Set(["cpu.weight", "cpu.max", "memory.max", "memory.swap.max", "memory.min", "pids.max"]),
+
   cpuNs: {
     files: ["cpu.stat"],
     parse([stat]) {

@@ -11,6 +11,8 @@ export interface Reading<Value> {
 export interface CgroupVersion {
   /** The folder below the mount point whose hierarchy has the file, or "" for the mount point itself. */
   hierarchyOf(file: string): string;
+  /** The files that hold a limit or a weight, and no count. */
+  readonly settingFiles: ReadonlySet<string>;
   readonly cpuNs: Reading<bigint>;
   readonly memory: Reading<MemoryUsage>;
   readonly details: Reading<Details>;

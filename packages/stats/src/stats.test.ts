@@ -145,7 +145,7 @@ function setUp(version: 1 | 2, options: Partial<StatsOptions> = {}) {
   const text = async (body: Promise<Body>) => Buffer.from(await readAll(await clock.drive(body), Infinity)).toString();
   const summary = async (onlyCpuAndMemory = false) =>
     JSON.parse(await text(stats.summary({ onlyCpuAndMemory }, signal)));
-  return { clock, host, stats, runtime, touched, put, fill, text, summary, volumePath };
+  return { clock, host, stats, runtime, touched, put, fill, text, summary, volumePath, observed };
 }
 
 /** The series of one cgroup, without the labels that name it and without timestamps. */
@@ -295,6 +295,20 @@ test("disk usage is measured once a period, unless a caller needs it fresher", a
   grow("third");
   const [fresh] = await clock.drive(stats.samplePods({ maxStorageAgeMs: 0 }, signal));
   expect(fresh?.storage?.volumes[0]?.usedBytes).toBe(20_480);
+});
+
+test("a limit is read again as soon as the runtime tells of a resize, and otherwise after two minutes", async () => {
+  const { summary, clock, put, observed } = setUp(2);
+  async function availableMib(limitMib: number, afterMs: number) {
+    put(APP, "memory.max", `${limitMib * MIB}\n`);
+    await clock.advance(afterMs);
+    return (await summary()).pods[0].containers[0].memory.availableBytes / MIB;
+  }
+  expect([await availableMib(100, 0), await availableMib(90, 15_000), await availableMib(90, 120_000)]).toEqual([
+    80, 80, 70,
+  ]);
+  Object.assign(observed.containers[0]!, { resources: { memoryLimitBytes: 1n } });
+  expect([await availableMib(60, 15_000), await availableMib(50, 15_000)]).toEqual([40, 30]);
 });
 
 test("a negative period turns volumes off", async () => {

@@ -1,6 +1,7 @@
 import type { Pod } from "@kubelet-ts/kube-model";
-import type { CgroupTree } from "./cgroup-tree.ts";
+import type { CgroupTree, InCgroup } from "./cgroup-tree.ts";
 import { fieldOf, parseOwnCgroup } from "./kernel-formats.ts";
+import { createSettingsMemory, type KnownSettings } from "./known-settings.ts";
 import type { Context } from "./options.ts";
 import { lazy } from "./sharing.ts";
 
@@ -8,6 +9,7 @@ import { lazy } from "./sharing.ts";
 export interface Subject {
   /** Undefined if none was found, as for a container in a virtual machine. */
   readonly cgroup?: string;
+  readonly settings?: KnownSettings;
   readonly startedAtMs: number;
   /** A container's, or a system container's. */
   readonly name?: string;
@@ -49,6 +51,7 @@ export function createSubjectFinder(context: Context, tree: CgroupTree): Subject
   const { pods, cgroupOf, podsCgroup, systemCgroups, host } = context;
   /** By the id of a container or a sandbox. A cgroup is there before its container runs, so a miss is final too. */
   let known = new Map<string, string | undefined>();
+  const settingsMemory = createSettingsMemory(context.clock);
 
   const ownFacts = lazy(async () => {
     const [stat, cgroups] = await host.files.readKernelFiles(["/proc/stat", "/proc/self/cgroup"]);
@@ -84,15 +87,17 @@ export function createSubjectFinder(context: Context, tree: CgroupTree): Subject
       const child = known.has(id) ? undefined : (await childrenOnce()).find((name) => isCgroupOf(id, name));
       found.set(id, child === undefined ? known.get(id) : `${cgroup}/${child}`);
     }
+    const settingsOf = settingsMemory.ofPod(pod.metadata.uid, running);
+    const at = (path: string | undefined): InCgroup => ({ cgroup: path, settings: settingsOf(path) });
     return {
       pod,
-      cgroup,
+      ...at(cgroup),
       startedAtMs: sandbox.createdAtMs,
       hostNetwork: sandbox.hostNetwork,
-      sandbox: { id: sandbox.id, cgroup: found.get(sandbox.id), startedAtMs: sandbox.createdAtMs },
+      sandbox: { id: sandbox.id, ...at(found.get(sandbox.id)), startedAtMs: sandbox.createdAtMs },
       containers: running
         .filter(({ name }, index) => running.findIndex((newest) => newest.name === name) === index)
-        .map(({ id, name, image, startedAtMs }) => ({ id, name, image, startedAtMs, cgroup: found.get(id) })),
+        .map(({ id, name, image, startedAtMs }) => ({ id, name, image, startedAtMs, ...at(found.get(id)) })),
     };
   }
 
@@ -100,7 +105,9 @@ export function createSubjectFinder(context: Context, tree: CgroupTree): Subject
     ofNode,
     async ofPods() {
       const found: typeof known = new Map();
-      const subjects = await Promise.all(pods.list().map((pod) => ofPod(pod, found)));
+      const listed = pods.list();
+      settingsMemory.keepOnly(new Set(listed.map(({ metadata }) => metadata.uid)));
+      const subjects = await Promise.all(listed.map((pod) => ofPod(pod, found)));
       known = found;
       return subjects.filter((subject) => subject !== undefined);
     },

@@ -6,6 +6,7 @@ import { codeOf } from "@kubelet-ts/base";
 // synchronous, and the event loop gets a turn between short runs of them.
 
 const CALLS_PER_TURN = 256;
+const MAX_LINE_BYTES = 2000;
 /** A cgroup or a process has gone, or the kernel was built without the feature. */
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENODEV", "ESRCH", "EOPNOTSUPP", "ENOTSUP", "EINVAL", "EACCES"]);
 
@@ -22,10 +23,12 @@ function readWhole(path: string, scratch: Buffer): string {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     let text = "";
-    for (let length; (length = readSync(descriptor, scratch, 0, scratch.length, null)) > 0;) {
+    for (;;) {
+      const length = readSync(descriptor, scratch, 0, scratch.length, null);
       text += scratch.toString("latin1", 0, length);
+      // The kernel hands over whole lines until a page is full, so with this much room left there were no more.
+      if (length < scratch.length - MAX_LINE_BYTES) return text;
     }
-    return text;
   } finally {
     closeSync(descriptor);
   }
