@@ -20,9 +20,14 @@ function evictionPolicy(config: KubeletConfig): EvictionPolicy {
 }
 
 /** The parts that keep the node from running out of memory, disk or process ids. */
-export function wirePressure({ config, ports, common }: Wiring, pods: PodParts, { load }: StatsParts): PressureParts {
+export function wirePressure(
+  { config, ports, observers, common }: Wiring,
+  pods: PodParts,
+  { load }: StatsParts,
+): PressureParts {
   const imageGc = createImageGc({
     ...common("image-gc"),
+    ...observers.imageGc,
     cri: ports.cri,
     pods: pods.sync.active,
     policy: () => ({
@@ -35,6 +40,7 @@ export function wirePressure({ config, ports, common }: Wiring, pods: PodParts, 
   const policy = evictionPolicy(config);
   const eviction = createEviction({
     ...common("eviction"),
+    ...observers.eviction,
     policy: () => policy,
     pods: pods.sync,
     reclaimDisk: (signal) => imageGc.collect({ all: true }, signal),

@@ -8,6 +8,7 @@ import { addVolumeGauge, recordCgroupOperations, recordVolumeOperations } from "
 import { addIdentityGauges, type Identity } from "./identity-metrics.ts";
 import type { Observers, PodView } from "./observers.ts";
 import { addPodGauges } from "./pod-gauges.ts";
+import { recordEvictions, recordImageRemovals } from "./pressure-metrics.ts";
 import { recordProbes } from "./probe-metrics.ts";
 import { createProcessMetrics } from "./process-metrics.ts";
 import { createRegistry } from "./registry.ts";
@@ -77,6 +78,8 @@ export function createMetrics(options: MetricsOptions): Metrics {
           starts.onCall(call);
         },
       },
+      eviction: recordEvictions(main),
+      imageGc: recordImageRemovals(main),
       imagePuller: recordPulls(main),
       kubeClient: recordApiCalls(main, apiHost),
       pleg: recordRelists(main, clock),

@@ -1,6 +1,8 @@
 import type { Subscribe } from "@kubelet-ts/base";
 import type { CgroupsOptions } from "@kubelet-ts/cgroups";
 import type { CallSettings } from "@kubelet-ts/cri-client";
+import type { EvictionOptions } from "@kubelet-ts/eviction";
+import type { ImageGcOptions } from "@kubelet-ts/image-gc";
 import type { ImagePullerOptions } from "@kubelet-ts/image-puller";
 import type { KubeClientOptions } from "@kubelet-ts/kube-client";
 import type { ObservedPod, Pod, PodStatus, PodUid } from "@kubelet-ts/kube-model";
@@ -17,6 +19,8 @@ type Hooks<Options, Name extends keyof Options> = Required<Pick<Options, Name>>;
 export interface Observers {
   readonly cgroups: Hooks<CgroupsOptions, "onOperation">;
   readonly criClient: Hooks<CallSettings, "onCall">;
+  readonly eviction: Hooks<EvictionOptions, "onEviction">;
+  readonly imageGc: Hooks<ImageGcOptions, "onRemoval">;
   readonly imagePuller: Hooks<ImagePullerOptions, "onPull">;
   readonly kubeClient: Hooks<KubeClientOptions, "onAttempt" | "onCall">;
   readonly pleg: Hooks<PlegOptions, "onRelist">;

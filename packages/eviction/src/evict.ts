@@ -17,10 +17,14 @@ export async function sampleActivePods(
   return usages.filter(({ pod }) => active.has(pod.metadata.uid));
 }
 
-export async function evict({ pods, events, logger }: Context, { pod, verdict }: Victim): Promise<void> {
+export async function evict(
+  { pods, onEviction, events, logger }: Context,
+  { pod, verdict, cause }: Victim,
+): Promise<void> {
   logger.info("Evicting a pod", { pod: podKey(pod), message: verdict.message });
   events.record(podReference(pod), "Warning", verdict.reason, verdict.message);
   await pods.evict(pod.metadata.uid, verdict);
+  onEviction({ pod, cause });
 }
 
 /** Until the last victim has let go, the shortage would claim another pod for nothing. */

@@ -17,6 +17,7 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   const node = { imagesMib: 0, sampleAgeMs: 0 };
   const tenants = new Map<string, { pod: Pod; memoryMib: number; diskMib: number; evicted?: boolean }>();
   const evictions: { name: string; atMs: number; verdict: Verdict }[] = [];
+  const causes: string[] = [];
   const total = (what: "memoryMib" | "diskMib") => [...tenants.values()].reduce((sum, tenant) => sum + tenant[what], 0);
   const left = (usedMib: number) => ({ capacityBytes: 1000 * MIB, availableBytes: (1000 - usedMib) * MIB });
   const atMs = () => clock.nowMs() - node.sampleAgeMs;
@@ -46,6 +47,7 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
       },
       released: (uid, signal) => sleep(clock, releaseMs, signal).then(() => void tenants.delete(uid)),
     },
+    onEviction: ({ cause }) => void causes.push(cause),
     reclaimDisk: async () => (node.imagesMib = 0),
     events,
     clock,
@@ -53,13 +55,13 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   onTestFinished(start(eviction).stop);
   const add = (name: string, use: { memoryMib?: number; diskMib?: number }, spec: Partial<PodSpec> = {}) =>
     tenants.set(`uid-${name}`, { pod: makePod(name, spec), memoryMib: 0, diskMib: 0, ...use });
-  return { clock, events, node, eviction, evictions, add, victims: () => evictions.map(({ name }) => name) };
+  return { clock, events, node, eviction, evictions, causes, add, victims: () => evictions.map(({ name }) => name) };
 }
 
 const HARD_MEMORY = { evictionHard: { "memory.available": "100Mi" } };
 
 test("a memory shortage costs one pod within a second, and it is the one over its request", async () => {
-  const { clock, add, evictions, events } = setUp(HARD_MEMORY);
+  const { clock, add, evictions, causes, events } = setUp(HARD_MEMORY);
   add("big-but-honest", { memoryMib: 600 }, asking("700Mi"));
   await clock.advance(3333);
   add("greedy", { memoryMib: 350 }, asking("10Mi"));
@@ -72,6 +74,7 @@ test("a memory shortage costs one pod within a second, and it is the one over it
   );
   await clock.advance(120_000);
   expect(events.reasons()).toEqual(["EvictionThresholdMet", "Evicted"]);
+  expect(causes).toEqual(["memory.available"]);
 });
 
 test("priority comes before size, critical pods are spared, and a stuck victim is given 30 seconds", async () => {

@@ -30,8 +30,8 @@ const FASTEST_BYTES_PER_MS = (2 * 2 ** 30) / 1000;
 
 export function createEviction(options: EvictionOptions): Eviction {
   const { clock = systemClock, logger = silentLogger, events = discardEvents, reclaimDisk = async () => {} } = options;
-  const { policy, stats, pods } = options;
-  const context: Context = { ...options, clock, logger, events, reclaimDisk };
+  const { policy, stats, pods, onEviction = () => {} } = options;
+  const context: Context = { ...options, clock, logger, events, reclaimDisk, onEviction };
   const pressure = createWatched<readonly Pressure[]>([], isDeepStrictEqual);
   const found: Record<"memory" | "node", readonly Pressure[]> = { memory: [], node: [] };
   const publish = (guard: keyof typeof found) => (conditions: readonly Pressure[]) => {
@@ -63,8 +63,8 @@ export function createEviction(options: EvictionOptions): Eviction {
   async function checkLimits(signal: AbortSignal): Promise<number> {
     if (!policy().storageLimits || !pods.active().some(hasStorageLimit)) return PERIOD_MS;
     for (const usage of await sampleActivePods(context, 2 * PERIOD_MS, signal)) {
-      const verdict = checkStorageLimits(usage);
-      if (verdict) await evict(context, { pod: usage.pod, verdict });
+      const victim = checkStorageLimits(usage);
+      if (victim) await evict(context, victim);
     }
     return PERIOD_MS;
   }

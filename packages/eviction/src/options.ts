@@ -19,6 +19,8 @@ export interface EvictionOptions {
   stats: UsageSource;
   /** Frees disk space at no pod's cost, as by removing unused images. It is tried before a pod is evicted for disk. */
   reclaimDisk?: (signal: AbortSignal) => Promise<unknown>;
+  /** Told of each eviction, with its signal or limit, such as `memory.available` or `emptydirfs.limit`. */
+  onEviction?: (eviction: { pod: Pod; cause: string }) => void;
   events?: EventRecorder;
   clock?: Clock;
   logger?: Logger;

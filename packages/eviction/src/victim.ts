@@ -17,6 +17,8 @@ export const IMMEDIATE_GRACE_SECONDS = 1;
 export interface Victim {
   readonly pod: Pod;
   readonly verdict: Verdict;
+  /** The signal, or the limit of its own, such as `memory.available` or `emptydirfs.limit`. */
+  readonly cause: string;
 }
 
 /** What a pod has on one filesystem. */
@@ -77,5 +79,11 @@ export function chooseVictim(
       return [{ pod, used, request, excess: used - request, priority: pod.spec.priority ?? 0 }];
     })
     .toSorted((a, b) => Number(b.excess > 0) - Number(a.excess > 0) || a.priority - b.priority || b.excess - a.excess);
-  return first && { pod: first.pod, verdict: verdictOf(shortage, first.used, first.request, policy) };
+  return (
+    first && {
+      pod: first.pod,
+      cause: shortage.threshold.signal,
+      verdict: verdictOf(shortage, first.used, first.request, policy),
+    }
+  );
 }

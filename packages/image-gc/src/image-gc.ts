@@ -29,6 +29,8 @@ export interface ImageGcOptions {
   policy: () => ImageGcPolicy;
   /** Their images are kept, also before a container has been made from them. */
   pods?: () => readonly Pod[];
+  /** Told of each image that was removed. */
+  onRemoval?: (removal: Removal) => void;
   /** For events. */
   nodeName?: string;
   layout?: Pick<Layout, "stateDir">;
@@ -64,6 +66,7 @@ export function createImageGc({
   cri,
   policy,
   pods = () => [],
+  onRemoval,
   nodeName = "",
   layout = createLayout(),
   events = discardEvents,
@@ -112,6 +115,7 @@ export function createImageGc({
       return false;
     }
     logger.info("Removed an unused image", fields);
+    onRemoval?.({ image, reason });
     return true;
   }
 

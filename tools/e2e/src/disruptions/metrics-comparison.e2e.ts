@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import {
+  callKubelet,
   container,
   currentCluster,
   idle,
@@ -27,7 +28,7 @@ function shapeOf({ type, samples }: MetricFamily): Shape {
   return { type, labels: [...labels].toSorted(), bounds: [...bounds] };
 }
 
-/** A pull, a volume, a probe, a failure and a refusal. Gives each family's shape, by `path name`. */
+/** A pull, a volume, a probe, a failure, a refusal and a token. Gives each family's shape, by `path name`. */
 async function shapesUnderLoad(ns: TestNamespace): Promise<Map<string, Shape>> {
   const main = container(`echo started; ${idle}`, {
     imagePullPolicy: "Always",
@@ -41,6 +42,7 @@ async function shapesUnderLoad(ns: TestNamespace): Promise<Map<string, Shape>> {
   await ns.wait("huge", isFinished);
   await ns.wait("broken", isFinished);
   await isHealthy();
+  await callKubelet("/pods", { token: "not-a-token" });
   await until("figures for the container", async () =>
     sumOf(await scrape("/metrics/resource"), "container_memory_working_set_bytes", { pod: "web" }),
   );
