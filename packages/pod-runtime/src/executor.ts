@@ -63,7 +63,11 @@ export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): 
 
   return {
     execute(pod, record, { cancels, actions }) {
-      for (const slot of cancels) record.work.get(slot)?.controller.abort();
+      for (const slot of cancels) {
+        const { action, controller } = record.work.get(slot) ?? {};
+        if (action?.kind === "start") record.notes.interrupted.add(action.instance.id);
+        controller?.abort();
+      }
       for (const action of actions) begin(pod, record, action);
     },
     run: (signal) => tasks.run(signal),

@@ -24,6 +24,8 @@ export interface PodRecord {
     readonly preStopped: Set<string>;
     readonly postStopped: Set<string>;
     readonly restartOwed: Set<string>;
+    /** Instances whose start was cancelled, perhaps in the midst of its `postStart` hook. */
+    readonly interrupted: Set<string>;
     /** Instances whose back-off has had its event. */
     readonly backOffAnnounced: Set<string>;
     /** Instances whose resources we changed, so that what was observed of them is out of date. */
@@ -46,6 +48,7 @@ export function createPodRecord(arrival: number): PodRecord {
       preStopped: new Set(),
       postStopped: new Set(),
       restartOwed: new Set(),
+      interrupted: new Set(),
       backOffAnnounced: new Set(),
       resized: new Set(),
       sizes: new Map(),

@@ -259,6 +259,19 @@ describe("restarting", () => {
 });
 
 describe("stopping", () => {
+  test("a container whose postStart hook was interrupted never shows as running", async () => {
+    const lifecycle = { postStart: { sleep: { seconds: 999 } }, preStop: { sleep: { seconds: 5 } } };
+    const { clock, state, podRuntime, latest } = setUp(
+      makePod("p", { containers: [makeContainer("main", { lifecycle })] }),
+    );
+    await clock.advance(1000);
+    state.stopByMs = 30_000;
+    await clock.advance(1000);
+    const shown = podRuntime.observe(state.pod, new AbortController().signal);
+    await clock.advance(100);
+    expect([latest()?.state, (await shown).containers[0]?.state]).toEqual(["running", "created"]);
+  });
+
   test("sidecars stop last and in reverse, within one grace period", async () => {
     const main = makeContainer("main", { lifecycle: { preStop: { sleep: { seconds: 4 } } } });
     const { clock, cri, state, timeline } = setUp(

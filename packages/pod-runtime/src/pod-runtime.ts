@@ -5,6 +5,7 @@ import {
   latestInstance,
   NOTHING_OBSERVED,
   podReference,
+  type ObservedContainer,
   type ObservedPod,
   type Pod,
   type PodUid,
@@ -64,11 +65,12 @@ export interface PodRuntime extends Service {
 }
 
 /** To the rest of the world a container is not running until its start, with its `postStart` hook, has ended. */
-function outwardView({ observed, work }: PodRecord): ObservedPod {
-  const isStarting = (name: string): boolean => work.get(containerSlot(name))?.action.kind === "start";
-  if (!observed.containers.some(({ name }) => isStarting(name))) return observed;
+function outwardView({ observed, work, notes }: PodRecord): ObservedPod {
+  const isStarting = ({ id, name, state }: ObservedContainer): boolean =>
+    state === "running" && (work.get(containerSlot(name))?.action.kind === "start" || notes.interrupted.has(id));
+  if (!observed.containers.some(isStarting)) return observed;
   const containers = observed.containers.map((instance) =>
-    instance.state === "running" && isStarting(instance.name) ? { ...instance, state: "created" as const } : instance,
+    isStarting(instance) ? { ...instance, state: "created" as const } : instance,
   );
   return { ...observed, containers };
 }
