@@ -487,3 +487,11 @@ test("the containers of a pod share 12 KiB of termination messages, cut between 
   const status = history()(reportOf(pod, [exited("main", 0, { message: "é".repeat(2048) })]));
   expect(main(status).state?.terminated?.message).toBe("é".repeat(1228));
 });
+
+test("statuses are in the order of their names, except those of init containers", () => {
+  const pair = (prefix: string) => [makeContainer(`${prefix}-z`), makeContainer(`${prefix}-a`)];
+  const base = makePod("p");
+  const spec = { ...base.spec, initContainers: pair("i"), containers: pair("c"), ephemeralContainers: pair("e") };
+  const names = allContainerStatuses(history()(reportOf({ ...base, spec }, []))).map(({ name }) => name);
+  expect(names).toEqual(["i-z", "i-a", "c-a", "c-z", "e-a", "e-z"]);
+});

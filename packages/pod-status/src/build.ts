@@ -46,6 +46,9 @@ function earlierEnding({ pod }: PodReport, { previous, inApi }: BuildContext): E
   return ended && { phase: ended.phase, reason: ended.reason, message: ended.message };
 }
 
+/** Scripts pick a status by its index, so the order is that of the Go kubelet: by name, except for init containers. */
+const byName = (a: ContainerStatus, b: ContainerStatus): number => (a.name < b.name ? -1 : 1);
+
 function expectedOutcome(report: PodReport, containers: ContainerStatuses, earlier?: Ending): Outcome | undefined {
   if (earlier) return earlier.phase === "Succeeded" ? "Succeeded" : "Failed";
   if (report.stage === "running") return undefined;
@@ -87,7 +90,7 @@ export function buildPodStatus(report: PodReport, context: BuildContext): PodSta
     conditions: podConditions({ report, containers: found, outcome, previous, inApi, now }),
     ...podAddresses(report, previous, context.nodeIps),
     initContainerStatuses: init.length > 0 ? init : undefined,
-    containerStatuses: main,
-    ephemeralContainerStatuses: ephemeral.length > 0 ? ephemeral : undefined,
+    containerStatuses: main.toSorted(byName),
+    ephemeralContainerStatuses: ephemeral.length > 0 ? ephemeral.toSorted(byName) : undefined,
   };
 }
