@@ -226,6 +226,18 @@ describe("early pulls", () => {
     expect(await ensure(pod)).toMatchObject({ uid: 7n });
   });
 
+  test("an early pull has the labels by which a runtime tells whose it is", async () => {
+    const { clock, fake, puller } = setUp();
+    const pod = podOf("p", always);
+    puller.prefetch(pod, forever());
+    await clock.advance(2000);
+    expect(fake.requests("pullImage")[0]?.sandboxConfig?.labels).toEqual({
+      "io.kubernetes.pod.name": "p",
+      "io.kubernetes.pod.namespace": pod.metadata.namespace,
+      "io.kubernetes.pod.uid": pod.metadata.uid,
+    });
+  });
+
   test("a restart of an Always container pulls again", async () => {
     const { clock, puller, ensure, pulled } = setUp();
     const pod = podOf("p", always);

@@ -2,6 +2,7 @@ import { messageOf, silentLogger, systemClock, type Tasks } from "@kubelet-ts/ba
 import { CriError } from "@kubelet-ts/cri-client";
 import type { Image, PodSandboxConfig } from "@kubelet-ts/cri-client/api";
 import { systemHost } from "@kubelet-ts/host";
+import { podLabels } from "@kubelet-ts/kube-model";
 import { loginsFor, type Login } from "./keyring.ts";
 import { readNodeKeyring } from "./node-keyring.ts";
 import type { ImagePullerOptions } from "./options.ts";
@@ -79,7 +80,8 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
     logins: Login[],
     signal: AbortSignal,
   ): Promise<PullOutcome> {
-    const { name, namespace, uid, labels, annotations } = target.pod.metadata;
+    const { name, namespace, uid, annotations } = target.pod.metadata;
+    const labels = { ...target.pod.metadata.labels, ...podLabels(target.pod) };
     const image = { image: target.image, annotations };
     // Runtimes choose a signature policy or a snapshotter by the pod, so an early pull must name it too.
     const sandboxConfig = details.sandboxConfig ?? { metadata: { name, namespace, uid }, labels, annotations };

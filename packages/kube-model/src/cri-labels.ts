@@ -1,4 +1,4 @@
-import type { Container } from "./api.ts";
+import type { Container, Pod } from "./api.ts";
 
 /** Labels on sandboxes and containers. They are the Go kubelet's, so that each adopts the other's pods. */
 export const CRI_LABELS = {
@@ -26,4 +26,13 @@ export function containerHash({ name, image = "" }: Container): string {
   let hash = 0x811c9dc5;
   for (const byte of Buffer.from(dump)) hash = Math.imul(hash ^ byte, 0x01000193);
   return (hash >>> 0).toString(16);
+}
+
+/** The labels by which tools tell whose a sandbox, a container or a pull is. */
+export function podLabels({ metadata }: Pod): Record<string, string> {
+  return {
+    [CRI_LABELS.podName]: metadata.name,
+    [CRI_LABELS.podNamespace]: metadata.namespace,
+    [CRI_LABELS.podUid]: metadata.uid,
+  };
 }

@@ -1,7 +1,7 @@
 export { podIpsAmong } from "./addresses.ts";
 export type * from "./api.ts";
 export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
-export { containerHash, CRI_ANNOTATIONS, CRI_LABELS } from "./cri-labels.ts";
+export { containerHash, CRI_ANNOTATIONS, CRI_LABELS, podLabels } from "./cri-labels.ts";
 export { goQuote, metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
 export { expandReferences } from "./expand.ts";

@@ -6,6 +6,7 @@ import {
   goQuote,
   isStaticPod,
   latestInstance,
+  podLabels,
   type Container,
   type ObservedPod,
   type Pod,
@@ -14,7 +15,7 @@ import type { Context } from "../context.ts";
 import type { ReadyImage } from "../options.ts";
 import { configError } from "./config-error.ts";
 import { environmentOf } from "./environment.ts";
-import { containerAnnotations, podLabels } from "./metadata.ts";
+import { containerAnnotations } from "./metadata.ts";
 import { prepareMounts } from "./mounts.ts";
 import { containerResources } from "./resources.ts";
 import type { SandboxRequest } from "./sandbox.ts";

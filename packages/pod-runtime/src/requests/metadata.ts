@@ -1,12 +1,4 @@
-import { containerHash, CRI_ANNOTATIONS, CRI_LABELS, type Container, type Pod } from "@kubelet-ts/kube-model";
-
-export function podLabels({ metadata }: Pod): Record<string, string> {
-  return {
-    [CRI_LABELS.podName]: metadata.name,
-    [CRI_LABELS.podNamespace]: metadata.namespace,
-    [CRI_LABELS.podUid]: metadata.uid,
-  };
-}
+import { containerHash, CRI_ANNOTATIONS, type Container, type Pod } from "@kubelet-ts/kube-model";
 
 export function containerAnnotations(pod: Pod, container: Container, restartCount: number): Record<string, string> {
   const entries: [string, string | number | undefined][] = [

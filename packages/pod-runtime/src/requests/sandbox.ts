@@ -1,13 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import { KubeletError } from "@kubelet-ts/base";
 import { PodSandboxConfigSchema, Protocol, type PodSandboxConfig } from "@kubelet-ts/cri-client/api";
-import { describePod, goQuote, nodeReference, podReference, type Pod } from "@kubelet-ts/kube-model";
+import { describePod, goQuote, nodeReference, podLabels, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import type { IdMapping } from "../user-namespaces.ts";
 import { configError } from "./config-error.ts";
 import { dnsConfigOf, type DnsConfig } from "./dns.ts";
 import { kernelHostnameOf } from "./hostname.ts";
-import { podLabels } from "./metadata.ts";
 import { sandboxResources } from "./resources.ts";
 import { sandboxSecurity } from "./security.ts";
 
