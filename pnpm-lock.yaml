@@ -702,6 +702,9 @@ importers:
       '@kubelet-ts/cgroups':
         specifier: workspace:^
         version: link:../../packages/cgroups
+      '@kubelet-ts/config':
+        specifier: workspace:^
+        version: link:../../packages/config
       '@kubelet-ts/cri-client':
         specifier: workspace:^
         version: link:../../packages/cri-client

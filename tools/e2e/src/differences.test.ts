@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 
@@ -21,8 +21,8 @@ function marks() {
 }
 
 test("every scenario that differs from the Go kubelet names a heading of docs/differences.md", () => {
-  const document = existsSync(documentPath) ? readFileSync(documentPath, "utf8") : "";
+  const document = readFileSync(documentPath, "utf8");
   const anchors = [...document.matchAll(/^#{2,} (.+)$/gm)].map(([, heading]) => anchorOf(heading!));
   expect(marks()).not.toEqual([]);
-  expect(marks().filter((key) => anchors.length > 0 && !anchors.includes(key))).toEqual([]);
+  expect(marks().filter((key) => !anchors.includes(key))).toEqual([]);
 });
