@@ -104,7 +104,7 @@ function setUp(version: 1 | 2, options: Partial<StatsOptions> = {}) {
   const observed = {
     sandboxes: [{ id: "box1", ready: true, createdAtMs: longAgo, hostNetwork: false }],
     containers: [
-      { id: "app1", name: "app", state: "running", startedAtMs: longAgo, image: 'a"b' },
+      { id: "app1", name: "app", state: "running", createdAtMs: longAgo, image: 'a"b' },
       { id: "init1", name: "init", state: "exited" },
     ],
   } as unknown as ObservedPod;

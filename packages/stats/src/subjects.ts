@@ -10,6 +10,7 @@ export interface Subject {
   /** Undefined if none was found, as for a container in a virtual machine. */
   readonly cgroup?: string;
   readonly settings?: KnownSettings;
+  /** For a container or a pod, when the runtime made it. */
   readonly startedAtMs: number;
   /** A container's, or a system container's. */
   readonly name?: string;
@@ -97,7 +98,13 @@ export function createSubjectFinder(context: Context, tree: CgroupTree): Subject
       sandbox: { id: sandbox.id, ...at(found.get(sandbox.id)), startedAtMs: sandbox.createdAtMs },
       containers: running
         .filter(({ name }, index) => running.findIndex((newest) => newest.name === name) === index)
-        .map(({ id, name, image, startedAtMs }) => ({ id, name, image, startedAtMs, ...at(found.get(id)) })),
+        .map(({ id, name, image, createdAtMs }) => ({
+          id,
+          name,
+          image,
+          startedAtMs: createdAtMs,
+          ...at(found.get(id)),
+        })),
     };
   }
 
