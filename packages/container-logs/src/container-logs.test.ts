@@ -22,7 +22,7 @@ function setUp(options: Partial<ContainerLogsOptions> = {}) {
   const clock = createVirtualClock();
   const host = createFakeHost({ clock });
   const logger = createRecordingLogger();
-  const usage = { openFiles: 0, readBytes: 0 };
+  const usage = { openFiles: 0, reads: 0, readBytes: 0 };
   const files = {
     ...host.files,
     async open(path: string): Promise<OpenFile> {
@@ -32,6 +32,7 @@ function setUp(options: Partial<ContainerLogsOptions> = {}) {
         stat: () => file.stat(),
         async read(position, length) {
           const block = await file.read(position, length);
+          usage.reads += 1;
           usage.readBytes += block.length;
           return block;
         },
@@ -181,6 +182,25 @@ describe("following", () => {
     print("last");
     await clock.drive(reader.ended, 100);
     expect([reader.text, usage.openFiles, clock.pendingTimers()]).toEqual(["torn\nlast\n", 0, 0]);
+  });
+
+  test("a quiet log is not polled, unless it is a symlink that a watch cannot see through", async () => {
+    const { clock, host, follow, setState, usage } = setUp();
+    setState("running");
+    follow();
+    await clock.advance(0);
+    const { reads } = usage;
+    await clock.advance(50_000);
+    expect(usage.reads).toBe(reads);
+
+    host.put("/docker/log", "");
+    await host.files.remove(PATH);
+    await host.files.symlink("/docker/log", PATH);
+    const reader = follow();
+    await clock.advance(100);
+    host.now.write("/docker/log", Buffer.from(record("linked")));
+    await clock.advance(2000);
+    expect(reader.text).toBe("linked\n");
   });
 
   test("a reader that goes away leaves no file or timer", async () => {

@@ -26,7 +26,9 @@ export interface Reading extends LogPorts {
 /** A runtime makes the next file, or reports an exit, a moment before its last write to the old file. */
 const LAST_WRITE_MS = 50;
 /** For what a watch on the folder cannot tell: a log that is a symlink, or a machine that has run out of watches. */
-const RECHECK_MS = 2000;
+const UNWATCHED_RECHECK_MS = 2000;
+/** A watch reports nothing on some filesystems. */
+const WATCHED_RECHECK_MS = 60_000;
 /** A file's modification time is coarser than the times of its records. */
 const MTIME_SLACK_MS = 2000;
 
@@ -63,7 +65,10 @@ async function* follow(
 ): AsyncGenerator<LogRecord[]> {
   const { files, clock, logPath, running, signal } = reading;
   const wakeup = createWakeup(clock);
-  const cancels = [running.onChange(wakeup.wake), tryWatch(files, dirname(logPath), wakeup.wake)];
+  const isLink = (await files.lstat(logPath))?.kind === "symlink";
+  const cancelWatch = tryWatch(files, dirname(logPath), wakeup.wake);
+  const recheckMs = cancelWatch && !isLink ? WATCHED_RECHECK_MS : UNWATCHED_RECHECK_MS;
+  const cancels = [running.onChange(wakeup.wake), cancelWatch];
   let segment: Segment | undefined = first;
   let next: Segment | undefined;
 
@@ -76,7 +81,7 @@ async function* follow(
       next = await segments.openNext(current);
       if (next || stopped) break;
       // `openNext` took time, but a write or a stop during it has left a wake-up behind.
-      await wakeup.wait(signal, RECHECK_MS);
+      await wakeup.wait(signal, recheckMs);
     }
     if (current.kind === "compressed") return;
     if (next?.kind === "current") await sleep(clock, LAST_WRITE_MS, signal);
