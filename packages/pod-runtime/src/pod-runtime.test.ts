@@ -1,7 +1,8 @@
+import { create } from "@bufbuild/protobuf";
 import { createWakeup, runTogether, sleep } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock, start } from "@kubelet-ts/base/testing";
 import { CriError } from "@kubelet-ts/cri-client";
-import { ContainerState } from "@kubelet-ts/cri-client/api";
+import { ContainerState, PodIPSchema } from "@kubelet-ts/cri-client/api";
 import { createFakeRuntime } from "@kubelet-ts/cri-client/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import { latestInstance, type Container, type Pod, type Progress, type ProbeVerdict } from "@kubelet-ts/kube-model";
@@ -117,6 +118,21 @@ describe("starting", () => {
     await clock.advance(500);
     expect(timeline).toEqual(["0s start main"]);
     expect(waits()).toMatchObject([{ container: "broken", reason: "CreateContainerConfigError" }]);
+  });
+
+  test("variables lead with the node's address family, while the hosts file keeps the runtime's order", async () => {
+    const env = [{ name: "IPS", valueFrom: { fieldRef: { fieldPath: "status.podIPs" } } }];
+    const { clock, cri, host } = setUp(makePod("p", { containers: [makeContainer("main", { env })] }));
+    cri.intercept("podSandboxStatus", () => {
+      Object.assign(cri.sandboxes()[0]!.status.network!, {
+        ip: "fd00::2",
+        additionalIps: [create(PodIPSchema, { ip: "10.0.0.2" })],
+      });
+    });
+    await clock.advance(500);
+    expect(cri.containers()[0]?.config.envs).toMatchObject([{ key: "IPS", value: "10.0.0.2,fd00::2" }]);
+    const hosts = await clock.drive(host.files.readText("/var/lib/kubelet/pods/uid-p/etc-hosts"));
+    expect(hosts).toContain("fd00::2\tp\n10.0.0.2\tp\n");
   });
 
   test("a pod with a resource claim never runs without its devices", async () => {
