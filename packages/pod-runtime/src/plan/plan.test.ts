@@ -119,3 +119,12 @@ test("nothing that may be running is removed", () => {
     ).toEqual([]);
   });
 });
+
+test("a container that is owed a restart waits, where its restart policy would make its end final", () => {
+  always((situation) => {
+    const latest = latestInstance(situation.observed, "a");
+    if (latest?.state !== "exited" || situation.pod.spec.restartPolicy === "Always") return;
+    const { done, waits } = planRun({ ...situation, notes: { ...situation.notes, restartOwed: new Set([latest.id]) } });
+    expect(done || waits.some(({ container }) => container === "a")).toBe(true);
+  });
+});

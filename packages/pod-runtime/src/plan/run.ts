@@ -5,6 +5,7 @@ import {
   latestInstance,
   type Container,
   type ObservedSandbox,
+  type Wait,
 } from "@kubelet-ts/kube-model";
 import { needOf } from "./container.ts";
 import { planGarbage } from "./garbage.ts";
@@ -99,6 +100,19 @@ function planNewSandbox(plan: Plan, situation: Situation): void {
   propose(plan, situation, { kind: "run-sandbox", attempt });
 }
 
+/**
+ * A container that we stopped in order to restart it is waiting, not terminated. Where the restart policy makes an end
+ * final, the API server refuses every later status that shows it running.
+ */
+function owedRestarts({ pod, observed, notes }: Situation): Wait[] {
+  if ((pod.spec.restartPolicy ?? "Always") === "Always") return [];
+  return pod.spec.containers.flatMap(({ name }) => {
+    const latest = latestInstance(observed, name);
+    const owed = latest && hasEnded(latest) && notes.restartOwed.has(latest.id);
+    return owed ? [{ reason: "ContainerCreating", message: "", container: name }] : [];
+  });
+}
+
 /** What to do now to bring a pod closer to its spec. Pure. */
 export function planRun(situation: Situation): Plan {
   const { pod, observed, working, holds } = situation;
@@ -117,5 +131,6 @@ export function planRun(situation: Situation): Plan {
     // Clean-up must not compete with a start.
     if (plan.actions.length === 0 && working.size === 0) planGarbage(plan, situation);
   }
+  plan.waits.push(...owedRestarts(situation));
   return plan;
 }
