@@ -77,3 +77,13 @@ test("the groups of a pod's volumes come after its own, and not twice", () => {
   const { supplementalGroups } = security({ fsGroup: 1, supplementalGroups: [2] }, {}, { volumeGroups: [2, 3] });
   expect(supplementalGroups).toEqual([1n, 2n, 3n]);
 });
+
+test.each([
+  [{}, NamespaceMode.TARGET, "id"],
+  [{ shareProcessNamespace: true }, NamespaceMode.POD, undefined],
+  [{ hostPID: true }, NamespaceMode.NODE, undefined],
+])("a target counts only where each container has its own processes: %j", (spec, pid, targetId) => {
+  const sources = { image: image(), seccompDefault: false, seccompDir: "/seccomp", kernel, targetId: "id" };
+  const { namespaceOptions } = containerSecurity(makePod("p", spec), makeContainer(), sources);
+  expect([namespaceOptions?.pid, namespaceOptions?.targetId]).toEqual([pid, targetId]);
+});

@@ -49,12 +49,12 @@ function namespacesOf(
   targetId?: string,
 ): MessageInitShape<typeof NamespaceOptionSchema> {
   const { NODE, POD, CONTAINER, TARGET } = NamespaceMode;
-  const ownPids = spec.shareProcessNamespace ? POD : CONTAINER;
+  const pid = spec.hostPID ? NODE : spec.shareProcessNamespace ? POD : CONTAINER;
   return {
     network: spec.hostNetwork ? NODE : POD,
     ipc: spec.hostIPC ? NODE : POD,
-    pid: targetId ? TARGET : spec.hostPID ? NODE : ownPids,
-    targetId,
+    // Where the processes are shared anyway, a target adds nothing.
+    ...(targetId && pid === CONTAINER ? { pid: TARGET, targetId } : { pid }),
     usernsOptions: idMapping ? { mode: POD, uids: [idMapping], gids: [idMapping] } : { mode: NODE },
   };
 }

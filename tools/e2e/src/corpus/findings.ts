@@ -33,6 +33,7 @@ const BY_NATURE: readonly (readonly [RegExp, (match: string) => string])[] = [
   [/(?<=\/containers\/[\w-]+\/)[\da-f]{8}\b/g, () => "<random>"],
   [/(?<=\/containerd\/.*\/snapshots\/)\d+/g, () => "<number>"],
   [/(?<=^(?:ipc|net|pid|user|uts):\[)\d+/gm, () => "<its own>"],
+  [/(?<= tmpfs .*,[ug]id=)\d+/g, () => "<any free range>"],
   // The Go kubelet keeps resolver options in a map.
   [/(?<=^options ).*/gm, sortWords],
 ];

@@ -53,6 +53,11 @@ const ignored: readonly Ignored[] = [
     subjects: [`placed/${PRIVATE_IMAGE}`],
     reason: "Our pull runs ahead of the sandbox, so it has only the pod's names, labels and annotations.",
   })),
+  ...["net/ipv4/ip_local_port_range", "net.ipv4.ip_local_port_range"].map((name) => ({
+    field: `sandbox.linux.sysctls.${name}`,
+    subjects: ["pod-security/no-profile"],
+    reason: "The Go kubelet turns the slashes into dots only in the sync that makes the sandbox, where it counts.",
+  })),
   { field: "hook.accept-encoding", reason: "Go's HTTP client offers gzip by itself. A hook's reply is not read." },
   { field: "hook.connection", reason: "Ours closes a hook's connection, and the Go kubelet leaves it idle." },
 ];
