@@ -6,6 +6,7 @@ import {
   conditionOf,
   container,
   idle,
+  idleUntilKilled,
   isFinished,
   isReady,
   nodeCondition,
@@ -23,7 +24,7 @@ const EVICTION_MS = 180_000;
 function filling(script: string): Partial<V1PodSpec> {
   return {
     restartPolicy: "Never",
-    containers: [container(`${script}; ${idle}`, { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
+    containers: [container(`${script}; ${idleUntilKilled}`, { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
     volumes: [{ name: "v", emptyDir: {} }],
   };
 }
@@ -45,7 +46,7 @@ test("a pod that eats memory is evicted, and its neighbour survives", async ({ n
   await ns.start("neighbour", { containers: [container(idle, { resources: { requests: { memory: "50Mi" } } })] });
   await ns.create("greedy", {
     restartPolicy: "Never",
-    containers: [container(`{ head -c ${250 * MIB} /dev/zero; sleep 9999; } | tail & ${idle}`)],
+    containers: [container(`{ head -c ${250 * MIB} /dev/zero; sleep 9999; } | tail & ${idleUntilKilled}`)],
   });
   await expectEvicted(ns, "greedy", "memory", "MemoryPressure");
 

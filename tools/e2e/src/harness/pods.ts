@@ -4,6 +4,9 @@ import type { V1Container, V1ContainerStatus, V1Pod, V1PodCondition, V1PodSpec }
 /** Runs until it is told to stop. A shell that is process 1 ignores SIGTERM unless it sets a trap. */
 export const idle = "trap 'exit 0' TERM; sleep 2147483647 & wait";
 
+/** As `idle`, but a stop is a failure. The Go kubelet reports an evicted pod that exits with 0 as Succeeded. */
+export const idleUntilKilled = "trap 'exit 1' TERM; sleep 2147483647 & wait";
+
 /** Serves /www on port 80. */
 export const serve = `httpd -h /www; ${idle}`;
 

@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { conditionOf, container, differs, idle, isFinished, statusOf, test } from "../harness/index.ts";
+import { conditionOf, container, differs, idleUntilKilled, isFinished, statusOf, test } from "../harness/index.ts";
 
 /** The Go kubelet measures disks once a minute. */
 const EVICTION_MS = 180_000;
-const write = (path: string): string => `head -c 3000000 /dev/urandom >${path}; ${idle}`;
+const write = (path: string): string => `head -c 3000000 /dev/urandom >${path}; ${idleUntilKilled}`;
 
 test("a pod over its emptyDir's sizeLimit is evicted, as no disruption", async ({ ns }) => {
   await ns.create("p", {
