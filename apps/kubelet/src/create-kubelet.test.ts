@@ -222,3 +222,23 @@ test("run once ends when the manifests have started, or names the pod that has n
   node.host.put(`${MANIFESTS}/broken.yaml`, "metadata: [oops");
   await expect(once()).rejects.toThrow(/broken\.yaml.*line 1/);
 });
+
+test.each(["Never", "OnFailure"])(
+  "under %s, a container restarted for a new image never shows as terminated",
+  async (restartPolicy) => {
+    const node = setUp();
+    node.boot();
+    node.create("web", { restartPolicy });
+    await node.clock.advanceUntil(() => node.isReady("web"));
+    const states = new Set<string>();
+    node.api.onRevision(() =>
+      states.add(Object.keys(node.statusOf("web")?.containerStatuses?.[0]?.state ?? {}).join()),
+    );
+    node.cri.set({ latencyMs: 1000 });
+    const spec = { containers: [makeContainer("main", { image: "busybox:2" })] };
+    node.api.patch(pods, { namespace: "default", name: "web" }, { spec }, { type: "merge" });
+    await node.clock.advance(60_000);
+    expect(node.statusOf("web")?.containerStatuses?.[0]).toMatchObject({ restartCount: 1, ready: true });
+    expect([...states]).toEqual(["running", "waiting"]);
+  },
+);

@@ -107,8 +107,9 @@ function planNewSandbox(plan: Plan, situation: Situation): void {
 function owedRestarts({ pod, observed, notes }: Situation): Wait[] {
   if ((pod.spec.restartPolicy ?? "Always") === "Always") return [];
   return pod.spec.containers.flatMap(({ name }) => {
-    const latest = latestInstance(observed, name);
-    const owed = latest && hasEnded(latest) && notes.restartOwed.has(latest.id);
+    // The restart is owed until its instance has started, not merely been created.
+    const lastRun = observed.containers.find((instance) => instance.name === name && instance.state !== "created");
+    const owed = lastRun && hasEnded(lastRun) && notes.restartOwed.has(lastRun.id);
     return owed ? [{ reason: "ContainerCreating", message: "", container: name }] : [];
   });
 }
