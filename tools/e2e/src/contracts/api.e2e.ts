@@ -93,7 +93,12 @@ test("a reflector outlives a frozen and a restarted API server, and each outage 
   const { resourceVersion } = await client.list(secrets, { namespace });
   await client.create(configMaps, { metadata: { namespace, name: "other" } });
   await server.stop();
-  await server.start();
+  try {
+    // A quick restart could fall between two tries, and then there would be no outage to log.
+    await expect.poll(notices, PATIENT).toHaveLength(3);
+  } finally {
+    await server.start();
+  }
   await expectToFollow("restarted");
   const stale = client.watch(secrets, { namespace, resourceVersion })[Symbol.asyncIterator]();
   await expect(stale.next()).rejects.toMatchObject({ status: 410, code: "Expired" });
