@@ -24,8 +24,15 @@ test("arithmetic is exact where floating point is not", () => {
   expect(wholeUnits("1m")).toBe(1n);
 });
 
-test.each(["", ".", "Mi", "1 Mi", "1MB", "1mi", "1K", "1e", "1e999999999", "0x10"])("%j is refused", (text) => {
+test.each(["", ".", "Mi", "1 Mi", "1MB", "1mi", "1K", "1e", "1e-999999999", "0x10"])("%j is refused", (text) => {
   expect(() => parseQuantity(text)).toThrow("is not a quantity");
+});
+
+test("an amount of any size can be read, written and read again, as at most 2^63 - 1", () => {
+  for (const text of ["8Ei", "1e60", "1e102", "1e999999999", "9".repeat(50), "9".repeat(1_000_000)]) {
+    expect(wholeUnits(formatQuantity(parseQuantity(text)))).toBe(2n ** 63n - 1n);
+  }
+  expect(wholeUnits("0e999999999")).toBe(0n);
 });
 
 test("every amount survives a round trip in every format", () => {

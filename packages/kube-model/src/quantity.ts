@@ -9,7 +9,10 @@ export interface Quantity {
 const NANOS = 1_000_000_000n;
 const BINARY_SUFFIXES = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const DECIMAL_SUFFIXES = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-const SYNTAX = /^([+-]?)(\d{0,40})(?:\.(\d{0,40}))?(?:[eE]([+-]?\d{1,2})|([KMGTPE]i)|([numkMGTPE]?))$/;
+/** The API takes amounts of any size, such as `1e100`. No node has more than this, so a larger one counts as this. */
+const MAX_NANOS = (2n ** 63n - 1n) * NANOS;
+const MAX_TENS = String(MAX_NANOS).length;
+const SYNTAX = /^([+-]?)(\d*)(?:\.(\d{0,40}))?(?:[eE](\+?\d+|-\d{1,2})|([KMGTPE]i)|([numkMGTPE]?))$/;
 
 /** Rounds away from zero, as Kubernetes does whenever it drops precision. */
 function divideUp(amount: bigint, divisor: bigint): bigint {
@@ -20,9 +23,12 @@ function divideUp(amount: bigint, divisor: bigint): bigint {
 export function tryParseQuantity(text: string): Quantity | undefined {
   const [, sign, whole = "", fraction = "", exponent, binary, decimal = ""] = SYNTAX.exec(text) ?? [];
   if (whole + fraction === "") return undefined;
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(BINARY_SUFFIXES.indexOf(binary ?? ""));
-  const tens = Number(exponent ?? 0) + 3 * DECIMAL_SUFFIXES.indexOf(decimal) - fraction.length;
-  const magnitude = tens >= 0 ? digits * 10n ** BigInt(tens) : divideUp(digits, 10n ** BigInt(-tens));
+  // Hundreds of digits are past the limit whatever follows them, and slow to read exactly.
+  const mantissa = Number(whole) === Infinity ? 10n ** 308n : BigInt(whole + fraction);
+  const digits = mantissa * 1024n ** BigInt(BINARY_SUFFIXES.indexOf(binary ?? ""));
+  const tens = Math.min(Number(exponent ?? 0) + 3 * DECIMAL_SUFFIXES.indexOf(decimal) - fraction.length, MAX_TENS);
+  const exact = tens >= 0 ? digits * 10n ** BigInt(tens) : divideUp(digits, 10n ** BigInt(-tens));
+  const magnitude = exact < MAX_NANOS ? exact : MAX_NANOS;
   const format = binary ? "binary" : exponent ? "exponent" : "decimal";
   return { nanos: sign === "-" ? -magnitude : magnitude, format };
 }

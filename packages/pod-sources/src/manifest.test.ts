@@ -40,6 +40,11 @@ describe("a valid manifest", () => {
     expect(valid(pod({}, { image })).pods[0]!.spec.containers[0]!.imagePullPolicy).toBe(policy);
   });
 
+  it("may ask for more than any node has, which is for admission to refuse", () => {
+    const { spec } = valid(pod({}, { resources: { limits: { memory: "1e60" } } })).pods[0]!;
+    expect(spec.containers[0]!.resources?.requests).toEqual({ memory: "9223372036854775807" });
+  });
+
   it("has a digest that follows its meaning and not its layout", () => {
     const digest = (manifest: unknown) => valid(manifest).pods[0]!.digest;
     const yaml =
