@@ -32,3 +32,9 @@ it("tells a copy from a sibling by name", () => {
   expect(COPIES.filter((name) => !isNamedAsCopyOf(`/m/${name}`, "/m/etcd.yaml"))).toEqual([]);
   expect(isNamedAsCopyOf("/m/etcd-events.yaml", "/m/etcd.yaml")).toBe(false);
 });
+
+it("takes no manifest for a copy of a stray file whose name its own begins with", () => {
+  expect(isNamedAsCopyOf("/m/kube-apiserver.yaml", "/m/kube")).toBe(false);
+  expect(isNamedAsCopyOf("/m/etcd.yaml", "/m/etcd")).toBe(false);
+  expect(isNamedAsCopyOf("/m/etcd.1", "/m/etcd")).toBe(true);
+});

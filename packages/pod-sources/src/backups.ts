@@ -17,7 +17,9 @@ export function isNamedAsCopyOf(path: string, original: string): boolean {
   if (path === original || looksLikeBackup(original)) return false;
   const words = (name: string): string => `.${name.replaceAll(/[-_ #~]/g, ".")}.`;
   const sharesStem = words(nameOf(path)).includes(words(stemOf(original)));
-  return path.startsWith(original) || (looksLikeBackup(path) && sharesStem);
+  // A stray file called `kube` is not the original of `kube-apiserver.yaml`.
+  const addsSuffix = path.startsWith(original) && (USUAL_EXTENSION.test(original) || !USUAL_EXTENSION.test(path));
+  return addsSuffix || (looksLikeBackup(path) && sharesStem);
 }
 
 /** Of the files that describe the same pod, the one that counts. `incumbent` is the one that did so far. */
