@@ -375,6 +375,14 @@ describe("rotation", () => {
     expect(host.now.stat(`${FOLDER}/${names()[1]}`)!.size - maxSizeBytes).toBeLessThanOrEqual(perTenthBytes);
   });
 
+  test("an empty file is never rotated, so a size of zero does not push a quiet log's lines out", async () => {
+    const { clock, names, print, read } = running({ maxSizeBytes: 0 });
+    print("only");
+    await clock.advance(60_000);
+    expect(names()).toHaveLength(2);
+    expect(await read()).toBe("only\n");
+  });
+
   test("a size below zero turns rotation off", async () => {
     const { clock, fill, names } = running({ maxSizeBytes: -1 });
     fill();

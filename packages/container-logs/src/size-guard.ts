@@ -34,7 +34,7 @@ export async function guardSize(log: RotatingLog, policy: SizePolicy, logger: Lo
     const now = { sizeBytes: info?.size ?? 0, atMs: clock.monotonicMs() };
     bytesPerMs = (now.sizeBytes - last.sizeBytes) / Math.max(1, now.atMs - last.atMs);
     last = now;
-    if (info && info.size < policy.maxSizeBytes) return true;
+    if (info && (info.size === 0 || info.size < policy.maxSizeBytes)) return true;
     await (info ? rotate(log) : log.reopen());
     last = { ...now, sizeBytes: 0 };
     return false;
