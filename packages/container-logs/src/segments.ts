@@ -1,3 +1,4 @@
+import { codeOf } from "@kubelet-ts/base";
 import type { FileInfo, Files, OpenFile } from "@kubelet-ts/host";
 import type { Gzip } from "./gzip.ts";
 import { blocksOf, ifPresent, listStamps, rotatedPaths, type Stamp } from "./log-files.ts";
@@ -18,7 +19,7 @@ export interface Segments {
   openRotated(stamp: Stamp): Promise<Segment | undefined>;
   /** Undefined while the runtime has no later file to write to. */
   openNext(segment: Segment): Promise<Segment | undefined>;
-  /** From its start, and decompressed. */
+  /** From its start, and decompressed as far as it can be. */
   contentOf(segment: Segment): AsyncIterable<Uint8Array>;
 }
 
@@ -31,10 +32,19 @@ function isSameFile(one: FileInfo, other: FileInfo | undefined): boolean {
   return one.inode === other?.inode && one.device === other.device;
 }
 
+/** A power cut can leave a compressed file cut short or full of zeros. That must not hide the files after it. */
+async function* untilDamage(decompressed: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  try {
+    yield* decompressed;
+  } catch (error) {
+    if (codeOf(error) !== "Z_BUF_ERROR" && codeOf(error) !== "Z_DATA_ERROR") throw error;
+  }
+}
+
 export function segmentsOf(logPath: string, files: Files, gzip: Gzip, signal: AbortSignal): Segments {
   function contentOf({ kind, file }: Segment): AsyncIterable<Uint8Array> {
     const blocks = blocksOf(file, 0, signal);
-    return kind === "compressed" ? gzip.decompress(blocks) : blocks;
+    return kind === "compressed" ? untilDamage(gzip.decompress(blocks)) : blocks;
   }
 
   async function openRotated(stamp: Stamp): Promise<Segment | undefined> {
