@@ -242,3 +242,16 @@ test.each(["Never", "OnFailure"])(
     expect([...states]).toEqual(["running", "waiting"]);
   },
 );
+
+test("a pod past its deadline fails although it exits with 0 while the agent is down", async () => {
+  const node = setUp();
+  node.cri.set({ behaviour: () => ({ stopAfterMs: 5000 }) });
+  const first = node.boot();
+  node.create("job", { activeDeadlineSeconds: 20, restartPolicy: "Never" });
+  await node.clock.advanceUntil(() => node.cri.requests("stopContainer").length === 1);
+  await first.crash();
+  node.cri.exit(node.running()[0]!, 0);
+  node.boot();
+  await node.clock.advance(10_000);
+  expect(node.statusOf("job")).toMatchObject({ phase: "Failed", reason: "DeadlineExceeded" });
+});

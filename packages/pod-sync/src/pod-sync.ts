@@ -49,7 +49,7 @@ export interface PodSync extends Service {
   active(): Pod[];
   /** Resolves once the pod runs nothing and holds no volume. */
   released(uid: PodUid, signal: AbortSignal): Promise<void>;
-  /** Stops a pod and fails it. It resolves once the decision is on disk and the pod is stopping. */
+  /** Stops a pod and fails it, unless it is ending already. It resolves once the decision is on disk, and never rejects. */
   evict(uid: PodUid, verdict: Verdict): Promise<void>;
 }
 
@@ -108,9 +108,12 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     active: () => workers.list().flatMap(({ stage, pod }) => (stage === "running" ? [pod] : [])),
     released: (uid, signal) => untilReleased(workers, uid, signal),
     async evict(uid, verdict) {
+      const isUndecided = (): boolean => ["admitting", "running"].includes(workers.get(uid)?.stage ?? "");
+      if (!isUndecided()) return;
       await verdicts.save(uid, verdict);
-      if (workers.get(uid)) workers.end(uid, verdict);
-      else await verdicts.remove(uid);
+      if (isUndecided()) workers.end(uid, verdict);
+      // It ended by itself meanwhile, and must not count as evicted after a restart.
+      else if (!workers.get(uid)?.verdict) await verdicts.remove(uid);
     },
     run: runTogether(workers, { run: follow }).run,
   };

@@ -48,7 +48,12 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       return DONE;
     },
 
-    run: ({ pod }, signal) => runStep(parts, pod, waitsOf(pod.metadata.uid), signal),
+    async run({ pod }, signal) {
+      const { uid } = pod.metadata;
+      const progress = await runStep(parts, pod, waitsOf(uid), signal);
+      if (progress.kind === "done" && progress.value) await verdicts.save(uid, progress.value);
+      return progress;
+    },
 
     async stop(work, signal) {
       const { pod, stopByMs } = work;

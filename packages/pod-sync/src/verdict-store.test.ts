@@ -31,9 +31,11 @@ test("version 1 of the format opens, and a file that does not is reported and co
   expect(logger.lines).toEqual([expect.stringContaining("newer.json"), expect.stringContaining("torn.json")]);
 });
 
-test("a full disk does not keep a pod from being ended", async () => {
+test("a broken disk keeps no pod from being ended, and no agent from starting", async () => {
   const { host, logger, store } = setUp();
-  host.intercept = () => Promise.reject(new Error("ENOSPC"));
+  host.intercept = () => Promise.reject(new Error("EIO"));
   await store.save("a", verdict);
-  expect(logger.lines).toEqual([expect.stringContaining("ENOSPC")]);
+  await store.remove("a");
+  expect(await store.load()).toEqual(new Map());
+  expect(logger.lines).toEqual(Array(3).fill(expect.stringContaining("EIO")));
 });

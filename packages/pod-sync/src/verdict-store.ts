@@ -4,10 +4,9 @@ import type { Parts } from "./parts.ts";
 
 /**
  * Keeps each decision to end a pod. Without it, an agent that crashed half-way through an eviction would find a pod with
- * dead containers, and restart them.
+ * dead containers, and restart them. A broken disk is a reason to evict, so every failure is only logged.
  */
 export interface VerdictStore {
-  /** A full disk is a reason to evict, so a failure to save is only logged. */
   save(uid: PodUid, verdict: Verdict): Promise<void>;
   load(): Promise<Map<PodUid, Verdict>>;
   remove(uid: PodUid): Promise<void>;
@@ -48,10 +47,16 @@ export function createVerdictStore({
         const names = (await files.list(folder)).map(({ name }) => name).filter((name) => name.endsWith(".json"));
         return new Map((await Promise.all(names.map(read))).flat());
       } catch (error) {
-        if (codeOf(error) === "ENOENT") return new Map();
-        throw error;
+        if (codeOf(error) !== "ENOENT") logger.error("Could not list the saved verdicts", error, { path: folder });
+        return new Map();
       }
     },
-    remove: (uid) => files.remove(pathOf(uid)),
+    async remove(uid) {
+      try {
+        await files.remove(pathOf(uid));
+      } catch (error) {
+        logger.error("Could not remove a saved verdict", error, { podUID: uid });
+      }
+    },
   };
 }

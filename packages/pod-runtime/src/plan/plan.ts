@@ -75,7 +75,10 @@ export function slotOf(action: Action): Slot {
   }
 }
 
-/** What has been done that the runtime's state does not show. Losing it in a crash only repeats harmless work. */
+/**
+ * What has been done that the runtime's state does not show. After a crash the work is repeated, and a restart that was
+ * owed is left to the pod's restart policy.
+ */
 export interface Notes {
   readonly crashBackOffs: ReadonlyMap<string, CrashBackOff>;
   /** A sandbox that died by itself looks like a stopped one, yet still holds its network. */
