@@ -14,7 +14,7 @@ const asking = (memory: string): Partial<PodSpec> => ({
 function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   const clock = createVirtualClock();
   const events = createRecordedEvents();
-  const node = { imagesMib: 0, sampleAgeMs: 0 };
+  const node = { imagesMib: 0, sampleAgeMs: 0, runtimeIsDown: false };
   const tenants = new Map<string, { pod: Pod; memoryMib: number; diskMib: number; evicted?: boolean }>();
   const evictions: { name: string; atMs: number; verdict: Verdict }[] = [];
   const causes: string[] = [];
@@ -48,7 +48,10 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
       released: (uid, signal) => sleep(clock, releaseMs, signal).then(() => void tenants.delete(uid)),
     },
     onEviction: ({ cause }) => void causes.push(cause),
-    reclaimDisk: async () => (node.imagesMib = 0),
+    async reclaimDisk() {
+      if (node.runtimeIsDown) throw new Error("no answer");
+      node.imagesMib = 0;
+    },
     events,
     clock,
   });
@@ -116,6 +119,14 @@ test("unused images pay for a full disk before any pod does", async () => {
   expect([node.imagesMib, victims()]).toEqual([0, []]);
   add("hoarder", { diskMib: 850 });
   await clock.advance(60_000);
+  expect(victims()).toEqual(["hoarder"]);
+});
+
+test("a pod pays for a full disk if images cannot be removed", async () => {
+  const { clock, node, add, victims } = setUp({ evictionHard: { "nodefs.available": "10%" } });
+  Object.assign(node, { imagesMib: 500, runtimeIsDown: true });
+  add("hoarder", { diskMib: 450 });
+  await clock.advance(20_000);
   expect(victims()).toEqual(["hoarder"]);
 });
 

@@ -72,13 +72,17 @@ export function createEviction(options: EvictionOptions): Eviction {
   /** Runs a check for ever. Each run says how long to wait for the next. */
   const repeating = (check: (signal: AbortSignal) => Promise<number>): Service => ({
     async run(signal) {
-      for (let lastFailure = ""; ;) {
-        const pauseMs = await check(signal).catch((error: unknown) => {
+      let lastFailure: string | undefined;
+      for (;;) {
+        let pauseMs = PERIOD_MS;
+        try {
+          pauseMs = await check(signal);
+          lastFailure = undefined;
+        } catch (error) {
           signal.throwIfAborted();
           if (messageOf(error) !== lastFailure) logger.error("Could not check for node pressure", error);
           lastFailure = messageOf(error);
-          return PERIOD_MS;
-        });
+        }
         await sleep(clock, pauseMs, signal);
       }
     },
