@@ -54,7 +54,7 @@ test(
   async ({ ns, node, onTestFinished }) => {
     const target = await serveHttp((_, reply) => reply.writeHead(500).end());
     onTestFinished(target.close);
-    await node.restartKubelet({ config: { earlyProbes: false } });
+    await node.restartKubelet({ flags: ["--early-probes=false"] });
     const readinessProbe = {
       httpGet: { host: target.host, port: target.port },
       periodSeconds: 9999,
