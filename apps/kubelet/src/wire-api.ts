@@ -59,6 +59,8 @@ export function wireApi(
     runtimeClasses: createRuntimeClasses(common),
     reviews: createAccessReviews({
       ...common,
+      qps: config.kubeAPIQPS,
+      burst: config.kubeAPIBurst,
       authenticationTtlMs: config.authentication.webhook.cacheTTL,
       allowedTtlMs: config.authorization.webhook.cacheAuthorizedTTL,
       deniedTtlMs: config.authorization.webhook.cacheUnauthorizedTTL,

@@ -1,21 +1,22 @@
 import { createVirtualClock } from "@kubelet-ts/base/testing";
 import { expect, test } from "vitest";
-import { createAccessReviews } from "./index.ts";
+import { createAccessReviews, pods } from "./index.ts";
 import { createFakeApiServer } from "./testing/index.ts";
 
 const { signal } = new AbortController();
 const user = { username: "alice", uid: "1", groups: ["ops"], extra: { scope: ["a"] } };
 
-function setUp(options = {}) {
+function setUp(options = {}, clientOptions = {}) {
   const clock = createVirtualClock();
   const api = createFakeApiServer({
     clock,
     authenticate: (token) => (token === "good" ? user : undefined),
     authorize: ({ groups, resourceAttributes }) => groups.includes("ops") && resourceAttributes.verb === "get",
   });
-  const reviews = createAccessReviews({ client: api.client(), clock, ...options });
+  const client = api.client(clientOptions);
+  const reviews = createAccessReviews({ client, clock, ...options });
   const may = (verb, who = user) => reviews.authorize({ user: who, verb, resource: "nodes" }, signal);
-  return { clock, api, may, whose: (token) => reviews.authenticate(token, signal) };
+  return { clock, api, client, may, whose: (token) => reviews.authenticate(token, signal) };
 }
 
 test("a token is reviewed once in two minutes, however many ask at once", async () => {
@@ -50,8 +51,25 @@ test("a failure is thrown and not remembered, and an expired answer does not sta
 });
 
 test("made-up tokens cannot grow the cache, nor push out one that is in use", async () => {
-  const { api, whose } = setUp();
+  const { api, whose } = setUp({ qps: 0 });
   for (let index = 0; index < 1100; index++) await Promise.all([whose("good"), whose(`bad-${index}`)]);
   await whose("bad-0");
   expect(api.requests).toHaveLength(1102);
+});
+
+test("made-up tokens wait only for each other, and not for long", async () => {
+  const limit = { qps: 1, burst: 2 };
+  const { clock, api, client, may, whose } = setUp(limit, limit);
+  const madeUp = Promise.allSettled(Array.from({ length: 50 }, (_, index) => whose(`bad-${index}`)));
+  await clock.advance(1);
+  expect(api.requests).toHaveLength(2);
+
+  const answered: unknown[] = [];
+  const others = [may("get"), client.list(pods)].map(async (call) => answered.push(await call));
+  await clock.advance(1);
+  expect(answered).toHaveLength(2);
+
+  await clock.advance(10_000);
+  await Promise.all(others);
+  expect((await madeUp).at(-1)).toMatchObject({ status: "rejected", reason: { code: "TIMEOUT" } });
 });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { abortable, systemClock, type Clock } from "@kubelet-ts/base";
+import { abortable, createTokenBucket, systemClock, withTimeout, type Clock } from "@kubelet-ts/base";
 import type { KubeClient } from "./client.ts";
+import type { CallOptions } from "./exchange.ts";
 import { createRecent } from "./recent.ts";
 import { subjectAccessReviews, tokenReviews, type SubjectAccessReview } from "./resources.ts";
 
@@ -10,6 +11,12 @@ export interface AccessReviewsOptions {
   authenticationTtlMs?: number;
   allowedTtlMs?: number;
   deniedTtlMs?: number;
+  /**
+   * Anyone who reaches the node can cause a review. So each of the two kinds has this limit instead of the client's,
+   * and delays neither the client's other calls nor the other kind. Zero means none.
+   */
+  qps?: number;
+  burst?: number;
   clock?: Clock;
 }
 
@@ -53,18 +60,31 @@ function remember<Answer>(clock: Clock, ttlMsOf: (answer: Answer) => number): Re
   };
 }
 
+/** The result waits for a review's turn, and gives the options of its call. */
+function paced(clock: Clock, perSecond: number, burst: number): (signal: AbortSignal) => Promise<CallOptions> {
+  const bucket = createTokenBucket({ perSecond, burst, clock });
+  return async (signal) => {
+    await withTimeout(clock, TIMEOUT_MS, signal, (timed) => bucket.take(timed));
+    return { signal, timeoutMs: TIMEOUT_MS, unmetered: true };
+  };
+}
+
 export function createAccessReviews({
   client,
   authenticationTtlMs = 120_000,
   allowedTtlMs = 300_000,
   deniedTtlMs = 30_000,
+  qps = 50,
+  burst = 100,
   clock = systemClock,
 }: AccessReviewsOptions): AccessReviews {
   const identities = remember<UserInfo | undefined>(clock, () => authenticationTtlMs);
   const decisions = remember<boolean>(clock, (allowed) => (allowed ? allowedTtlMs : deniedTtlMs));
+  const tokenTurn = paced(clock, qps, burst);
+  const accessTurn = paced(clock, qps, burst);
 
   async function reviewToken(token: string, signal: AbortSignal): Promise<UserInfo | undefined> {
-    const { status } = await client.create(tokenReviews, { spec: { token } }, { signal, timeoutMs: TIMEOUT_MS });
+    const { status } = await client.create(tokenReviews, { spec: { token } }, await tokenTurn(signal));
     const { username, groups = [], uid, extra } = status?.user ?? {};
     return status?.authenticated === true && username ? { username, groups, uid, extra } : undefined;
   }
@@ -76,7 +96,7 @@ export function createAccessReviews({
     const extra =
       user.extra && Object.fromEntries(Object.entries(user.extra).map(([key, values]) => [key, [...values]]));
     const spec = { user: user.username, uid: user.uid, groups: [...user.groups], extra, resourceAttributes };
-    const { status } = await client.create(subjectAccessReviews, { spec }, { signal, timeoutMs: TIMEOUT_MS });
+    const { status } = await client.create(subjectAccessReviews, { spec }, await accessTurn(signal));
     return status?.allowed === true && !status.denied;
   }
 
