@@ -2,7 +2,6 @@ export type { AccessAttributes, Reviews, User } from "./access.ts";
 export type { ReadLogs } from "./container-logs.ts";
 export { createHandler, type HandlerOptions, type ServedRequest } from "./handler.ts";
 export type { HealthCheck } from "./health.ts";
-export { pickLogInstance, type LogInstance } from "./log-instance.ts";
 export type { LogQuery } from "./log-query.ts";
 export type { ServedPods } from "./pods.ts";
 export type { Call } from "./router.ts";
