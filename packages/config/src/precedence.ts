@@ -1,5 +1,5 @@
 import { isRecord } from "@kubelet-ts/kube-model/documents";
-import { DEFAULT_EVICTION_HARD } from "./resource-settings.ts";
+import { DEFAULT_EVICTION_HARD } from "./eviction-settings.ts";
 import type { Assignment, Layer } from "./settings.ts";
 
 export interface Layers {

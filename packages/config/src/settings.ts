@@ -1,9 +1,11 @@
+import { CGROUP_SETTINGS } from "./cgroup-settings.ts";
+import { EVICTION_SETTINGS } from "./eviction-settings.ts";
 import type { FeatureGates } from "./feature-gates.ts";
 import { FLAG_SETTINGS, LEGACY_FLAGS } from "./flag-settings.ts";
 import { NODE_SETTINGS } from "./node-settings.ts";
 import { OWN_FLAG_SETTINGS, OWN_SETTINGS } from "./own-settings.ts";
+import { PLACEMENT_SETTINGS } from "./placement-settings.ts";
 import { POD_SETTINGS } from "./pod-settings.ts";
-import { RESOURCE_SETTINGS } from "./resource-settings.ts";
 import { SERVER_SETTINGS } from "./server-settings.ts";
 import { flatten, honoured, type Setting, type Values } from "./setting.ts";
 import { bool, mapOf, text } from "./value-type.ts";
@@ -12,7 +14,9 @@ import { bool, mapOf, text } from "./value-type.ts";
 export const FILE_SETTINGS = {
   ...POD_SETTINGS,
   ...NODE_SETTINGS,
-  ...RESOURCE_SETTINGS,
+  ...CGROUP_SETTINGS,
+  ...EVICTION_SETTINGS,
+  ...PLACEMENT_SETTINGS,
   ...SERVER_SETTINGS,
   featureGates: honoured(mapOf(text, bool), {}, "Features to turn on or off.", "feature-gates"),
   // Older Go kubelets had it, so their files may still set it.
