@@ -14,7 +14,7 @@ import { clusterOptions, readClusterChoices, type ClusterChoices, type Command }
 const suiteFolder = join(repositoryRoot, "tools/e2e");
 
 /** In the order in which they run. Each is a folder of the suite. */
-const phases = ["contracts", "scenarios", "disruptions"];
+const phases = ["contracts", "scenarios", "disruptions", "slow"];
 
 export interface PhaseRun {
   readonly phase: string;
@@ -25,7 +25,10 @@ export interface PhaseRun {
 export function selectRuns(files: readonly string[], filters: readonly string[]): PhaseRun[] {
   const parts = filters.map((filter) => filter.replace(/^.*\bsrc\//, ""));
   const byFile = parts.length > 0 && parts.every((part) => files.some((file) => file.includes(part)));
-  const chosen = byFile ? files.filter((file) => parts.some((part) => file.includes(part))) : files;
+  // The slow suites do not fit in CI's time, so they run only when a path asks for them.
+  const chosen = files.filter((file) =>
+    byFile ? parts.some((part) => file.includes(part)) : !file.startsWith("slow/"),
+  );
   const byName = byFile || filters.length === 0 ? [] : [`--testNamePattern=${filters.join("|")}`];
   return phases.flatMap((phase) => {
     const own = chosen.filter((file) => file.startsWith(`${phase}/`));
