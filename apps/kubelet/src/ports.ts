@@ -1,7 +1,7 @@
 import type { Clock, Logger, Random, Subscribe } from "@kubelet-ts/base";
 import type { Gzip } from "@kubelet-ts/container-logs";
 import type { CriCall, CriClient } from "@kubelet-ts/cri-client";
-import type { Host, Network } from "@kubelet-ts/host";
+import type { DBus, Host, Network } from "@kubelet-ts/host";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 
 /** Everything through which the agent meets the outside. With fakes for all, it runs deterministically. */
@@ -10,6 +10,7 @@ export interface Ports {
   readonly random: Random;
   readonly host: Host;
   readonly network: Network;
+  readonly dbus: DBus;
   readonly cri: CriClient;
   readonly onCriCall?: Subscribe<CriCall>;
   /** Absent when standalone. The heartbeat has a connection of its own, which pods' traffic cannot clog. */

@@ -1,5 +1,7 @@
 export { decodeText, readAll } from "./bytes.ts";
+export type * from "./dbus.ts";
 export type * from "./host.ts";
 export type * from "./network.ts";
+export { systemDBus } from "./system/dbus.ts";
 export { systemHost } from "./system/host.ts";
 export { systemNetwork } from "./system/network.ts";

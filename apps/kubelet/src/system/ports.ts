@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { createNotifier, systemClock, systemRandom, type Logger } from "@kubelet-ts/base";
 import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
 import { createCriClient, type CriCall } from "@kubelet-ts/cri-client";
-import { systemHost, systemNetwork } from "@kubelet-ts/host";
+import { systemDBus, systemHost, systemNetwork } from "@kubelet-ts/host";
 import { createHttp2Transport, loadKubeconfig } from "@kubelet-ts/kube-client";
 import type { Ports } from "../ports.ts";
 
@@ -24,6 +24,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
     random: systemRandom,
     host: systemHost,
     network: systemNetwork,
+    dbus: systemDBus,
     cri: createCriClient({
       endpoint: config.containerRuntimeEndpoint,
       imageEndpoint: config.imageServiceEndpoint || undefined,

@@ -4,7 +4,14 @@ import { defaultConfig, type KubeletConfig } from "@kubelet-ts/config";
 import { inlineGzip } from "@kubelet-ts/container-logs/testing";
 import type { CriCall } from "@kubelet-ts/cri-client";
 import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/testing";
-import { createFakeHost, createFakeNetwork, type FakeHost, type FakeNetwork } from "@kubelet-ts/host/testing";
+import {
+  createFakeDBus,
+  createFakeHost,
+  createFakeNetwork,
+  type FakeDBus,
+  type FakeHost,
+  type FakeNetwork,
+} from "@kubelet-ts/host/testing";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 import { createFakeApiServer, type FakeApiServer } from "@kubelet-ts/kube-client/testing";
 import * as stats from "@kubelet-ts/stats";
@@ -15,6 +22,7 @@ export interface SimulatedNode {
   readonly clock: VirtualClock;
   readonly host: FakeHost;
   readonly network: FakeNetwork;
+  readonly dbus: FakeDBus;
   readonly cri: FakeRuntime;
   readonly api: FakeApiServer;
   /** Every log line, file call, runtime call and write to the API, with its time. */
@@ -45,6 +53,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
   const random = createSeededRandom(seed);
   const host = createFakeHost({ clock });
   const network = createFakeNetwork({ clock });
+  const dbus = createFakeDBus();
   const cri = createFakeRuntime({ clock, latencyMs: 5 });
   const api = createFakeApiServer({ clock, random });
   const trace: string[] = [];
@@ -71,6 +80,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       clock,
       random,
       network,
+      dbus,
       host: { ...host, files: severable(host.files, isDead), mounts: severable(host.mounts, isDead) },
       cri: { runtime: severable(runtime, isDead), images: severable(images, isDead) },
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
@@ -90,5 +100,5 @@ export function createSimulatedNode(seed: number): SimulatedNode {
     };
   }
 
-  return { clock, host, network, cri, api, trace, boot };
+  return { clock, host, network, dbus, cri, api, trace, boot };
 }
