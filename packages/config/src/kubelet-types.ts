@@ -37,7 +37,11 @@ export const endpoint = textWhere("endpoint", "a socket such as unix:///run/cont
   /^(?:unix:\/\/)?\/[^\0]+$/.test(raw),
 );
 
-export const url = textWhere("url", "an http or https URL", (raw) => /^https?:\/\//i.test(raw) && URL.canParse(raw));
+/** It may hold a password or a token. */
+export const url: ValueType<string> = {
+  ...textWhere("url", "an http or https URL", (raw) => /^https?:\/\//i.test(raw) && URL.canParse(raw)),
+  isSecret: true,
+};
 
 export const headers: ValueType<Readonly<Record<string, readonly string[]>>> = {
   ...mapOf(
