@@ -6,7 +6,7 @@ import { persistentVolumeClaims, persistentVolumes } from "@kubelet-ts/kube-clie
 import { wholeUnits } from "@kubelet-ts/kube-model";
 import { createPleg } from "@kubelet-ts/pleg";
 import { createPodRuntime, type PodRuntime, type PodRuntimeSettings } from "@kubelet-ts/pod-runtime";
-import { createPodSources } from "@kubelet-ts/pod-sources";
+import { createPodSources, type PodSources } from "@kubelet-ts/pod-sources";
 import { createPodStatus } from "@kubelet-ts/pod-status";
 import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
 import { createProber } from "@kubelet-ts/prober";
@@ -18,6 +18,7 @@ import type { Wiring } from "./wiring.ts";
 
 export interface PodParts extends Service {
   readonly sync: PodSync;
+  readonly sources: PodSources;
   readonly admission: Admission;
   readonly logs: ContainerLogs;
   readonly volumes: VolumeManager;
@@ -111,6 +112,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
     manifestUrl: config.staticPodURL,
     manifestUrlHeaders: config.staticPodURLHeader,
     httpCheckFrequencyMs: config.httpCheckFrequency,
+    acceptManifests: config.enableStaticPodEndpoint,
     runningStaticPods: podRuntime.runningPods,
     stoppingPods: {
       get: () => sync.stoppingStaticPods.get(),
@@ -138,6 +140,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
   return {
     ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs),
     sync,
+    sources,
     admission,
     logs,
     volumes,

@@ -18,6 +18,7 @@ export function wireServer(
     pods: { ...pods.sync, present: () => pods.sync.states().map(({ pod }) => pod) },
     runtime: ports.cri.runtime,
     readLogs: pods.logs.read,
+    manifests: pods.sources.store,
     configuration: () => shownConfiguration(config),
     setVerbosity: ports.setVerbosity,
     checkpointDir: `${config.rootDir}/checkpoints`,

@@ -35,6 +35,7 @@ export {
   namelessPod,
   podKey,
   sourceOf,
+  POD_SOURCES,
   type PodSourceName,
 } from "./pod.ts";
 export {

@@ -8,14 +8,16 @@ export const CONFIG_ANNOTATIONS = {
   seen: "kubernetes.io/config.seen",
 } as const;
 
-export type PodSourceName = "api" | "file" | "http";
+/** The values of `config.source`. `http` is the manifest URL, and `endpoint` the node's own API. */
+export const POD_SOURCES = ["api", "file", "http", "endpoint"] as const;
+export type PodSourceName = (typeof POD_SOURCES)[number];
 
 const SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
 const DEFAULT_GRACE_SECONDS = 30;
 
 export function sourceOf(pod: Pod): PodSourceName {
   const source = pod.metadata.annotations?.[CONFIG_ANNOTATIONS.source];
-  return source === "file" || source === "http" ? source : "api";
+  return POD_SOURCES.find((name) => name === source) ?? "api";
 }
 
 export function isStaticPod(pod: Pod): boolean {

@@ -1,7 +1,7 @@
 import { formatMicroTime, parseTime } from "@kubelet-ts/base";
 import { CONFIG_ANNOTATIONS, type Pod, type PodUid } from "@kubelet-ts/kube-model";
 import { isSafeUid } from "./common-shapes.ts";
-import type { DescribedPod } from "./manifest.ts";
+import type { DescribedPod, StaticSourceName } from "./manifest.ts";
 
 /** A ready sandbox in the runtime. Those that are not of static pods may be among them. */
 export interface RunningPod {
@@ -86,7 +86,7 @@ function toleratingNoExecute(tolerations: NonNullable<Pod["spec"]["tolerations"]
 export function staticPod(
   { metadata, spec }: DescribedPod,
   { uid, hash, seen }: Identity,
-  source: "file" | "http",
+  source: StaticSourceName,
 ): Pod {
   const { [CONFIG_ANNOTATIONS.mirror]: _, ...given } = metadata.annotations ?? {};
   const annotations = {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isDnsSubdomain, type ObjectMeta, type PodSpec } from "@kubelet-ts/kube-model";
+import { isDnsSubdomain, type ObjectMeta, type PodSourceName, type PodSpec } from "@kubelet-ts/kube-model";
 import {
   formatFieldPath,
   isRecord,
@@ -11,6 +11,8 @@ import { withDefaults } from "./pod-defaults.ts";
 import { violations } from "./pod-rules.ts";
 import { podShape } from "./pod-shape.ts";
 import type { Report } from "./shape.ts";
+
+export type StaticSourceName = Exclude<PodSourceName, "api">;
 
 /** A valid pod from a manifest, with its API defaults and its name on this node. */
 export interface DescribedPod {
@@ -38,6 +40,10 @@ function digestOf(value: unknown, salt: string): string {
     .slice(0, DIGEST_LENGTH);
 }
 
+export function nameOnNode(name: string, nodeName: string): string {
+  return `${name}-${nodeName.toLowerCase()}`;
+}
+
 /** The pods of a document: itself, or the items of a list, where a PodList's need not say what they are. */
 function itemsOf({ value }: ParsedDocument, report: Report): [FieldPath, unknown][] {
   if (!isRecord(value) || (value.kind !== "PodList" && value.kind !== "List")) return [[[], value]];
@@ -52,7 +58,7 @@ function itemsOf({ value }: ParsedDocument, report: Report): [FieldPath, unknown
 }
 
 /** Reads a file's or a URL's text: one or more documents, each a Pod or a list of them. It is valid only as a whole. */
-export function parseManifest(text: string, nodeName: string, source: "file" | "http"): Manifest {
+export function parseManifest(text: string, nodeName: string, source: StaticSourceName): Manifest {
   const parsed = parseDocuments(text);
   if (parsed.kind === "invalid") return { kind: "broken", problems: [`line ${parsed.line}: ${parsed.message}`] };
   if (parsed.documents.length === 0) return { kind: "broken", problems: ["line 1: there is no pod in it"] };
@@ -64,7 +70,7 @@ export function parseManifest(text: string, nodeName: string, source: "file" | "
     const problemsBefore = problems.length;
     const pod = podShape.read(value, at, report) as Omit<DescribedPod, "digest">;
     if (problems.length > problemsBefore) return;
-    const metadata = { ...pod.metadata, name: `${pod.metadata.name}-${nodeName.toLowerCase()}` };
+    const metadata = { ...pod.metadata, name: nameOnNode(pod.metadata.name, nodeName) };
     const digest = digestOf(value, `${source} ${nodeName}`);
     const { name, namespace, uid = digest } = metadata;
     const spec = withDefaults({ metadata: { ...metadata, uid }, spec: { ...pod.spec, nodeName } });

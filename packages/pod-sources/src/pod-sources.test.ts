@@ -57,7 +57,7 @@ describe("a manifest folder", () => {
   it("is followed at once, even if it appears later, and leaves nothing running when stopped", async () => {
     const { clock, host, boot, save } = createWorld();
     const { sources, changes, stop } = await boot();
-    expect(sources.synced.get()).toEqual(new Set(["api", "file", "http"]));
+    expect(sources.synced.get()).toEqual(new Set(["api", "file", "http", "endpoint"]));
     host.put(APP, manifest("a"));
     await clock.advance(50);
     expect(changes).toEqual(["set a"]);

@@ -22,7 +22,9 @@ import {
   discardEvents,
   isStaticPod,
   nodeReference,
+  POD_SOURCES,
   podKey,
+  sourceOf,
   type EventRecorder,
   type KubeNode,
   type Layout,
@@ -35,6 +37,8 @@ import type { Notice } from "./catalog.ts";
 import type { Feed } from "./feed.ts";
 import { createFolderFeed } from "./folder-feed.ts";
 import type { RunningPod } from "./identity.ts";
+import { createManifestStore, type ManifestStore } from "./manifest-store.ts";
+import type { StaticSourceName } from "./manifest.ts";
 import { createMemory } from "./memory.ts";
 import { createMirrorPods, mirrors, type MirrorFacts } from "./mirror-pods.ts";
 import { createPodSet, type PodChange } from "./pod-set.ts";
@@ -56,6 +60,8 @@ export interface PodSourcesOptions {
   manifestUrl?: string;
   manifestUrlHeaders?: Readonly<Record<string, readonly string[]>>;
   httpCheckFrequencyMs?: number;
+  /** Runs the manifests that are put in `store`. Off, those that are stored stay on disk and do not run. */
+  acceptManifests?: boolean;
   /** The runtime's ready sandboxes, so that a static pod that the Go kubelet started keeps its UID. Tried until it works. */
   runningStaticPods?: (signal: AbortSignal) => Promise<readonly RunningPod[]>;
   layout?: Pick<Layout, "stateDir">;
@@ -80,6 +86,8 @@ export interface PodSources extends Service {
   readonly onMirrorChange: Subscribe<PodUid>;
   /** What is wrong with each manifest that is broken at present. */
   brokenManifests(): string[];
+  /** Only with `acceptManifests`. */
+  readonly store: ManifestStore | undefined;
 }
 
 const DEFAULT_CHECK_MS = 20_000;
@@ -95,6 +103,7 @@ export function createPodSources({
   manifestUrl,
   manifestUrlHeaders = {},
   httpCheckFrequencyMs = DEFAULT_CHECK_MS,
+  acceptManifests = false,
   runningStaticPods = async () => [],
   layout = createLayout(),
   host: { files } = systemHost,
@@ -106,14 +115,15 @@ export function createPodSources({
 }: PodSourcesOptions): PodSources {
   const podSet = createPodSet();
   const mirrorChanges = createNotifier<PodUid>();
-  const configured = { api: client, file: staticPodPath, http: manifestUrl };
+  const configured = { api: client, file: staticPodPath, http: manifestUrl, endpoint: acceptManifests };
   const synced = createWatched<ReadonlySet<PodSourceName>>(
-    new Set((["api", "file", "http"] as const).filter((source) => !configured[source])),
+    new Set(POD_SOURCES.filter((source) => !configured[source])),
   );
   const api = client && createApiSource({ client, nodeName, podSet, clock, random, logger });
   const mirrorPods = client && createMirrorPods({ client, nodeName, factsOf, clock, random, logger });
-  const staticPods: Record<"file" | "http", readonly Pod[]> = { file: [], http: [] };
-  const noticesOf: Record<"file" | "http", readonly Notice[]> = { file: [], http: [] };
+  // Where two sources describe one pod, the earlier wins.
+  const staticPods: Record<StaticSourceName, readonly Pod[]> = { file: [], http: [], endpoint: [] };
+  const noticesOf: Record<StaticSourceName, readonly Notice[]> = { file: [], http: [], endpoint: [] };
   const reportClashes = createReporter();
 
   /** Reports each notice when it first appears among the present ones. */
@@ -134,12 +144,17 @@ export function createPodSources({
 
   function factsOf(key: string): MirrorFacts | undefined {
     if (!api?.synced.get() || stoppingPods?.get().has(key)) return undefined;
-    const staticPodsKnown = synced.get().has("file") && synced.get().has("http");
+    const staticPodsKnown = POD_SOURCES.every((source) => synced.get().has(source));
     return { staticPod: podSet.staticPod(key), mirror: api.mirrors.get(key), staticPodsKnown };
   }
 
+  function holderOf(key: string): PodSourceName | undefined {
+    const pod = podSet.staticPod(key);
+    return pod && sourceOf(pod);
+  }
+
   function lookAtMirrors(): void {
-    const keys = [...(api?.mirrors.keys() ?? []), ...[...staticPods.file, ...staticPods.http].map(podKey)];
+    const keys = [...(api?.mirrors.keys() ?? []), ...Object.values(staticPods).flat().map(podKey)];
     for (const key of new Set(keys)) mirrorPods?.look(key);
   }
 
@@ -159,7 +174,7 @@ export function createPodSources({
     }
   }
 
-  function staticSource(source: "file" | "http", location: string, feed: Feed): Service {
+  function staticSource(source: StaticSourceName, location: string, feed: Feed): Service {
     const memory = createMemory({
       path: `${layout.stateDir}/static-pods-${source}.json`,
       location,
@@ -169,7 +184,7 @@ export function createPodSources({
     });
     const publish = (pods: readonly Pod[], complete: boolean): void => {
       staticPods[source] = pods;
-      reportClashes(podSet.setStaticPods([...staticPods.file, ...staticPods.http]));
+      reportClashes(podSet.setStaticPods(Object.values(staticPods).flat()));
       if (complete) markSynced(source);
       lookAtMirrors();
     };
@@ -191,10 +206,11 @@ export function createPodSources({
   }
 
   const services: Service[] = api && mirrorPods ? [api, mirrorPods] : [];
-  if (staticPodPath) {
-    const feed = createFolderFeed({ path: staticPodPath, rescanMs: fileCheckFrequencyMs, files, clock, logger });
-    services.push(staticSource("file", staticPodPath, feed));
-  }
+  const folderSource = (source: StaticSourceName, path: string): Service =>
+    staticSource(source, path, createFolderFeed({ path, rescanMs: fileCheckFrequencyMs, files, clock, logger }));
+  const storeDir = `${layout.stateDir}/manifests`;
+  if (staticPodPath) services.push(folderSource("file", staticPodPath));
+  if (acceptManifests) services.push(folderSource("endpoint", storeDir));
   if (manifestUrl) {
     const feed = createUrlFeed({
       url: manifestUrl,
@@ -221,15 +237,16 @@ export function createPodSources({
     list: podSet.list,
     onChange: podSet.onChange,
     synced,
+    store: acceptManifests ? createManifestStore({ dir: storeDir, nodeName, holderOf, files, clock }) : undefined,
     mirrorOf(uid) {
       const pod = podSet.get(uid);
       const mirror = pod && isStaticPod(pod) ? api?.mirrors.get(podKey(pod)) : undefined;
       return pod && mirror && mirrors(mirror, pod) ? mirror : undefined;
     },
     brokenManifests: () =>
-      [...noticesOf.file, ...noticesOf.http].flatMap(({ reason, message }) =>
-        reason === "InvalidManifest" ? [message] : [],
-      ),
+      Object.values(noticesOf)
+        .flat()
+        .flatMap(({ reason, message }) => (reason === "InvalidManifest" ? [message] : [])),
     onMirrorChange: mirrorChanges.subscribe,
     async run(signal) {
       const subscriptions = [node?.onChange(lookAtMirrors), stoppingPods?.onChange(lookAtMirrors)];

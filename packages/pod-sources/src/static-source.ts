@@ -3,11 +3,11 @@ import { CONFIG_ANNOTATIONS, type Pod } from "@kubelet-ts/kube-model";
 import { choosePods, nextEntry, type Entry, type Notice } from "./catalog.ts";
 import type { Content, Feed } from "./feed.ts";
 import { identify, seenAt, staticPod, type Identity, type RunningPod } from "./identity.ts";
-import { parseManifest } from "./manifest.ts";
+import { parseManifest, type StaticSourceName } from "./manifest.ts";
 import type { Memory } from "./memory.ts";
 
 export interface StaticSourceOptions {
-  source: "file" | "http";
+  source: StaticSourceName;
   nodeName: string;
   feed: Feed;
   memory: Memory;

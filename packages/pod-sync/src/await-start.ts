@@ -1,7 +1,6 @@
 import { createWakeup } from "@kubelet-ts/base";
-import { podKey, type Pod } from "@kubelet-ts/kube-model";
+import { POD_SOURCES, podKey, type Pod } from "@kubelet-ts/kube-model";
 import type { PodWorkers } from "@kubelet-ts/pod-workers";
-import { ALL_SOURCES } from "./leftovers.ts";
 import type { Parts } from "./parts.ts";
 
 interface Obstacle {
@@ -32,7 +31,7 @@ export async function awaitStart(
   const subscriptions = [workers.onChange(wakeup.wake), sources.synced.onChange(wakeup.wake)];
   try {
     for (;;) {
-      const unread = ALL_SOURCES.filter((source) => !sources.synced.get().has(source));
+      const unread = POD_SOURCES.filter((source) => !sources.synced.get().has(source));
       const obstacles = [
         ...unread.map((source) => ({ message: `the ${source} source could not be read in time`, final: false })),
         ...sources.brokenManifests().map((message) => ({ message, final: true })),

@@ -7,10 +7,10 @@ const from = (source: PodSourceName) => makePod("p", {}, { annotations: { [CONFI
 
 test("a pod is an orphan only once its own source has synced", () => {
   expect(isOrphan(from("file"), new Set(["file"]))).toBe(true);
-  expect(isOrphan(from("api"), new Set(["file", "http"]))).toBe(false);
+  expect(isOrphan(from("api"), new Set(["file", "http", "endpoint"]))).toBe(false);
 });
 
 test("a leftover of unknown origin waits for every source", () => {
   expect(isOrphan(namelessPod("uid"), new Set(["api", "http"]))).toBe(false);
-  expect(isOrphan(namelessPod("uid"), new Set(["api", "file", "http"]))).toBe(true);
+  expect(isOrphan(namelessPod("uid"), new Set(["api", "file", "http", "endpoint"]))).toBe(true);
 });

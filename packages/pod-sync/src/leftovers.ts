@@ -1,9 +1,14 @@
 import { createBackOff, messageOf, sleep } from "@kubelet-ts/base";
-import { CONFIG_ANNOTATIONS, namelessPod, sourceOf, type Pod, type PodSourceName } from "@kubelet-ts/kube-model";
+import {
+  CONFIG_ANNOTATIONS,
+  namelessPod,
+  POD_SOURCES,
+  sourceOf,
+  type Pod,
+  type PodSourceName,
+} from "@kubelet-ts/kube-model";
 import type { FoundPod } from "@kubelet-ts/pod-runtime";
 import type { Parts } from "./parts.ts";
-
-export const ALL_SOURCES: readonly PodSourceName[] = ["api", "file", "http"];
 
 /** Every pod that has anything on the node. It waits for as long as the runtime does not answer. */
 export async function findPods(
@@ -30,5 +35,5 @@ export async function findPods(
 /** Unknown is not absent: a pod that nobody claims is an orphan only once whoever might want it has been heard. */
 export function isOrphan(unclaimed: Pod, synced: ReadonlySet<PodSourceName>): boolean {
   const originKnown = unclaimed.metadata.annotations?.[CONFIG_ANNOTATIONS.source] !== undefined;
-  return (originKnown ? [sourceOf(unclaimed)] : ALL_SOURCES).every((source) => synced.has(source));
+  return (originKnown ? [sourceOf(unclaimed)] : POD_SOURCES).every((source) => synced.has(source));
 }

@@ -98,9 +98,9 @@ export function createGuard(
     throw new Refusal(403, `Forbidden (${question}, subresource(s)=[${subresources.join(" ")}])\n`);
   }
 
-  return async (request, { subresources, verb = VERBS.get(request.method) ?? "" }) => {
+  return async (request, { subresources, refusesAnonymous, verb = VERBS.get(request.method) ?? "" }) => {
     const user = await identify(request);
-    if (!user) throw new Refusal(401, "Unauthorized");
+    if (!user || (refusesAnonymous && user === ANONYMOUS)) throw new Refusal(401, "Unauthorized");
     if (options.authorizationMode === "AlwaysAllow") return;
     await authorize(user, verb, fineGrainedAuthorization ? subresources : subresources.slice(-1), request.signal);
   };

@@ -2,20 +2,20 @@ import { codeOf } from "@kubelet-ts/base";
 import { readAll, type HttpRequest } from "@kubelet-ts/host";
 import { Refusal } from "./responses.ts";
 
-/** The only body that means anything is a log level. */
-const MAX_BODY_BYTES = 1024;
+/** Enough for a log level. Most routes read no body at all. */
+const DEFAULT_MAX_BYTES = 1024;
 
-function tooLong(): Refusal {
-  return new Refusal(413, `the body is longer than ${MAX_BODY_BYTES} bytes`, { connection: "close" });
+function tooLong(maxBytes: number): Refusal {
+  return new Refusal(413, `the body is longer than ${maxBytes} bytes`, { connection: "close" });
 }
 
 /** Reads nothing, so it can come before authentication. */
-export function refuseLongBody({ headers }: HttpRequest): void {
-  if (Number(headers["content-length"]) > MAX_BODY_BYTES) throw tooLong();
+export function refuseLongBody({ headers }: HttpRequest, maxBytes = DEFAULT_MAX_BYTES): void {
+  if (Number(headers["content-length"]) > maxBytes) throw tooLong(maxBytes);
 }
 
-export function readBody({ body }: HttpRequest): Promise<Uint8Array> {
-  return readAll(body, MAX_BODY_BYTES).catch((error: unknown) => {
-    throw codeOf(error) === "EFBIG" ? tooLong() : error;
+export function readBody({ body }: HttpRequest, maxBytes = DEFAULT_MAX_BYTES): Promise<Uint8Array> {
+  return readAll(body, maxBytes).catch((error: unknown) => {
+    throw codeOf(error) === "EFBIG" ? tooLong(maxBytes) : error;
   });
 }

@@ -56,9 +56,9 @@ export function dispatch(
     };
     const answer: HttpHandler = async () => {
       const { route, call } = find();
-      refuseLongBody(request);
+      refuseLongBody(request, route.maxBodyBytes);
       if (guard !== "open to all") await guard(request, route);
-      const body = await readBody(request);
+      const body = await readBody(request, route.maxBodyBytes);
       if (route.streams) countStream(signal);
       return route.handle({ ...call, body });
     };

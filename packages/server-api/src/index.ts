@@ -7,3 +7,4 @@ export type { ServedPods } from "./pods.ts";
 export type { Call } from "./router.ts";
 export type { ExtraRoute } from "./routes.ts";
 export { createServer, type ServerOptions } from "./server.ts";
+export type { StaticPodManifests } from "./static-pods.ts";

@@ -16,6 +16,8 @@ export interface Permission {
   readonly subresources: readonly string[];
   /** In place of the one that follows from the method. */
   readonly verb?: "create";
+  /** Takes credentials even where anonymous callers are let in. */
+  readonly refusesAnonymous?: boolean;
 }
 
 export interface Route extends Permission {
@@ -26,6 +28,8 @@ export interface Route extends Permission {
   readonly methods?: readonly string[];
   /** Its answer can stay open for long, and counts against the limit on streams. */
   readonly streams?: boolean;
+  /** 1 KiB by default. */
+  readonly maxBodyBytes?: number;
   handle(call: Call): HttpResponse | Promise<HttpResponse>;
 }
 

@@ -8,6 +8,7 @@ import { podsRoute, runningPodsRoute, type ServedPods } from "./pods.ts";
 import { text } from "./responses.ts";
 import type { Call, Route } from "./router.ts";
 import { configzRoute, verbosityRoute } from "./settings.ts";
+import { staticPodsRoute, type StaticPodManifests } from "./static-pods.ts";
 import { streamRoutes, type StreamingRuntime } from "./streams.ts";
 
 /** A route of the caller's own, for GET. It must not run or change anything. */
@@ -28,6 +29,8 @@ export interface RouteOptions {
   configuration?: () => unknown;
   /** Called by `/debug/flags/v`. Without it there is no such route. */
   setVerbosity?: (level: number) => void;
+  /** What `/staticPods` puts, lists and deletes. Without it there is no such route. */
+  manifests?: StaticPodManifests;
   /** By name, beside `ping`, `log` and `syncloop`, which they may replace. */
   healthChecks?: Readonly<Record<string, HealthCheck>>;
   /** Told each time that a request makes a check run. */
@@ -106,12 +109,13 @@ export function readOnlyRoutes({ pods, healthChecks, onHealthCheck, extraRoutes 
 }
 
 export function allRoutes(options: RouteOptions): Route[] {
-  const { pods, runtime, host = systemHost, clock = systemClock } = options;
+  const { pods, runtime, manifests, host = systemHost, clock = systemClock } = options;
   const { enableDebuggingHandlers = true, enableCheckpoints = true } = options;
   const { checkpointDir = "/var/lib/kubelet/checkpoints" } = options;
   return [
     ...readOnlyRoutes(options),
     ...(enableCheckpoints ? [checkpointRoute(pods, runtime, { files: host.files, clock, checkpointDir })] : []),
+    ...(manifests ? [staticPodsRoute(manifests)] : []),
     ...debuggingRoutes(options).map((route) =>
       switched(enableDebuggingHandlers, "Debug endpoints are disabled.", route),
     ),
