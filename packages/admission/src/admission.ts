@@ -39,6 +39,8 @@ export interface AdmissionOptions {
   evict: (uid: PodUid, verdict: Verdict) => void;
   /** Names, or prefixes that end in `*`. The factory throws for one that is not private to a pod. */
   allowedUnsafeSysctls?: readonly string[];
+  /** Says why a pod can never have its new resources, whatever room there is. */
+  objectToResize?: (granted: Pod, wanted: Pod) => string | undefined;
   events?: EventRecorder;
   host?: Host;
   clock?: Clock;
@@ -88,6 +90,7 @@ export function createAdmission({
   refreshNode,
   evict,
   allowedUnsafeSysctls = [],
+  objectToResize,
   events = discardEvents,
   host = systemHost,
   clock = systemClock,
@@ -200,7 +203,10 @@ export function createAdmission({
     const claim = claims.get(uid);
     if (claim?.state !== "staying" || claim.pod === pod) return { kind: "accepted", pod };
     const others = podsIn(["staying", "leaving", "queued"], uid);
-    const refusal = checkResize(claim.pod, pod, others, () => node().status?.allocatable ?? {});
+    const objection = objectToResize?.(claim.pod, pod);
+    const refusal = objection
+      ? { kind: "infeasible" as const, message: objection }
+      : checkResize(claim.pod, pod, others, () => node().status?.allocatable ?? {});
     if (refusal) {
       refusedResizes.add(uid);
       return { ...refusal, pod: withResourcesOf(claim.pod, pod) };

@@ -36,7 +36,9 @@ function contradictions({ status }: Pod, { uri, resources: actual }: ObservedCon
   const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
   const reported = statuses.find(({ containerID }) => containerID === uri)?.resources;
   const differs = (want: bigint, have = want): boolean => want > 0n && want !== have;
-  const quota = actual?.cpuPeriodMicros ? cpuQuotaMicros(size.cpu.limit, actual.cpuPeriodMicros) : 0n;
+  // A negative quota is that of a container with exclusive CPUs.
+  const hasQuota = actual !== undefined && actual.cpuPeriodMicros > 0n && actual.cpuQuotaMicros >= 0n;
+  const quota = hasQuota ? cpuQuotaMicros(size.cpu.limit, actual.cpuPeriodMicros) : 0n;
   const contradicted = {
     cpu: differs(cpuShares(size.cpu.request), actual?.cpuShares) || differs(quota, actual?.cpuQuotaMicros),
     memory:
