@@ -650,6 +650,21 @@ importers:
         specifier: workspace:^
         version: link:../kube-model
 
+  packages/resource-managers:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../kube-model
+
   packages/server-api:
     dependencies:
       '@kubelet-ts/base':
