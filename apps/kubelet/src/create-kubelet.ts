@@ -8,6 +8,7 @@ import { wireDiagnostics } from "./wire-diagnostics.ts";
 import { wireNode } from "./wire-node.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wirePressure } from "./wire-pressure.ts";
+import { wireResources } from "./wire-resources.ts";
 import { wireServer } from "./wire-server.ts";
 import { wireStats } from "./wire-stats.ts";
 import type { Wiring } from "./wiring.ts";
@@ -43,14 +44,15 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       };
       // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
       const pressure = createWatched<readonly Pressure[]>([]);
+      const resources = await wireResources(wiring, []);
       const node = await wireNode(wiring, api, pressure, signal);
-      const pods = await wirePods(wiring, api, node);
+      const pods = await wirePods(wiring, api, node, resources);
       const stats = wireStats(wiring, node, pods);
       const relief = wirePressure(wiring, pods, stats);
       relief.pressure.onChange(pressure.set);
       const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
       const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries, moreMetrics });
-      const services = [...(api ? [api] : []), node, pods, stats, relief, tracing];
+      const services = [...(api ? [api] : []), node, resources, pods, stats, relief, tracing];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
       return runTogether(wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes]), ...services).run(
         signal,

@@ -14,6 +14,7 @@ import { createVolumeManager, type VolumeManager } from "@kubelet-ts/volume-mana
 import type { ApiParts } from "./wire-api.ts";
 import { wireImages } from "./wire-images.ts";
 import type { NodeParts } from "./wire-node.ts";
+import type { ResourceParts } from "./wire-resources.ts";
 import type { Wiring } from "./wiring.ts";
 
 export interface PodParts extends Service {
@@ -42,7 +43,12 @@ function podRuntimeSettings(config: KubeletConfig): PodRuntimeSettings {
   };
 }
 
-export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: NodeParts): Promise<PodParts> {
+export async function wirePods(
+  wiring: Wiring,
+  api: ApiParts | undefined,
+  node: NodeParts,
+  resources: ResourceParts,
+): Promise<PodParts> {
   const { config, ports, observers, common } = wiring;
   const { runtime } = ports.cri;
   const { cgroups } = node;
@@ -90,6 +96,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
     runtime,
     images,
     volumes,
+    hardware: { grant: resources.managers.grant, hasExclusiveCpus: resources.hasExclusiveCpus },
     settings: podRuntimeSettings(config),
     cgroupParentOf: cgroups.parentOf,
     httpGet: prober.httpGet,
@@ -124,6 +131,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
     node: current,
     refreshNode: api?.ownNode.refresh,
     evict: (uid, verdict) => void sync.evict(uid, verdict),
+    objectToResize: resources.managers.objectToResize,
     allowedUnsafeSysctls: config.allowedUnsafeSysctls,
   });
   const parts = { sources, cgroups, volumes, images, podRuntime, pleg, prober, status, logs };
@@ -132,6 +140,7 @@ export async function wirePods(wiring: Wiring, api: ApiParts | undefined, node: 
     ...observers.podWorkers,
     ...parts,
     admission,
+    resources: resources.managers,
     objects: api?.objects,
     runtimeState: node.runtime.state,
   });

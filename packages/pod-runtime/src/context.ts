@@ -35,6 +35,7 @@ export function createContext(options: PodRuntimeOptions): Context {
     layout,
     settings,
     objects: options.objects ?? STANDALONE,
+    hardware: options.hardware ?? { grant: async () => ({}), hasExclusiveCpus: () => false },
     hooks: options.hooks ?? {},
     onAction: options.onAction ?? (() => () => {}),
     events: options.events ?? discardEvents,

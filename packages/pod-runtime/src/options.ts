@@ -5,6 +5,7 @@ import type { Host } from "@kubelet-ts/host";
 import type {
   ConfigMap,
   Container,
+  ContainerGrant,
   EventRecorder,
   HttpGetAction,
   KubeService,
@@ -90,6 +91,14 @@ export interface VolumeSource {
   groupsOf(uid: PodUid): readonly number[];
 }
 
+/** The CPUs, memory and devices that containers were allocated. */
+export interface HardwareSource {
+  /** Called before each instance of a container is created. */
+  grant(pod: Pod, container: Container, signal: AbortSignal): Promise<ContainerGrant>;
+  /** Such a container gets no CPU quota. */
+  hasExclusiveCpus(pod: Pod, containerName: string): boolean;
+}
+
 /** What pods refer to in the API. A node without an API server has none. */
 export interface ApiObjects {
   configMap(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<ConfigMap>>;
@@ -113,6 +122,7 @@ export interface PodRuntimeOptions {
   images: ImageSource;
   volumes: VolumeSource;
   node: NodeFacts;
+  hardware?: HardwareSource;
   objects?: ApiObjects;
   /** The pod's cgroup. Empty leaves the choice to the runtime. */
   cgroupParentOf: (pod: Pod) => string;

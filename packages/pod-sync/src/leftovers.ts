@@ -12,15 +12,16 @@ import type { Parts } from "./parts.ts";
 
 /** Every pod that has anything on the node. It waits for as long as the runtime does not answer. */
 export async function findPods(
-  { podRuntime, cgroups, clock, logger }: Parts,
+  { podRuntime, cgroups, resources, clock, logger }: Parts,
   signal: AbortSignal,
 ): Promise<FoundPod[]> {
   const backOff = createBackOff({ initialMs: 100, maxMs: 1000 });
   for (;;) {
     try {
+      const withHardware = await resources.discover(signal);
       const [found, withCgroup] = await Promise.all([podRuntime.discover(signal), cgroups.list()]);
       const known = new Set(found.map(({ pod }) => pod.metadata.uid));
-      const bare = withCgroup
+      const bare = [...new Set([...withCgroup, ...withHardware])]
         .filter((uid) => !known.has(uid))
         .map((uid) => ({ pod: namelessPod(uid), running: false }));
       return [...found, ...bare];

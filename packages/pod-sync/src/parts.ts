@@ -12,6 +12,7 @@ import type { PodSources } from "@kubelet-ts/pod-sources";
 import type { PodStatuses } from "@kubelet-ts/pod-status";
 import type { PodWorkersOptions } from "@kubelet-ts/pod-workers";
 import type { Prober } from "@kubelet-ts/prober";
+import type { ResourceManagers } from "@kubelet-ts/resource-managers";
 import type { VolumeManager } from "@kubelet-ts/volume-manager";
 
 /** The caller runs each part; `pod-sync` only calls it and listens to it. */
@@ -26,6 +27,7 @@ export interface RuntimeReadiness {
 export interface PodSyncOptions {
   sources: Part<PodSources>;
   admission: Admission;
+  resources: Part<ResourceManagers>;
   cgroups: Part<Cgroups>;
   volumes: Part<VolumeManager>;
   images: Pick<ImagePuller, "prefetch" | "forget">;

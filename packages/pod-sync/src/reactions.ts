@@ -19,7 +19,7 @@ export function dropOrphans({ sources }: Parts, workers: PodWorkers): void {
 
 /** Turns each part's news into a look at the pod that it concerns. */
 export function react(parts: Parts, workers: PodWorkers, inheritance: Inheritance, onStranger: () => void): Cancel {
-  const { sources, admission, volumes, podRuntime, pleg, prober, status, objects, runtimeState } = parts;
+  const { sources, admission, resources, volumes, podRuntime, pleg, prober, status, objects, runtimeState } = parts;
   const wakeAll = (): void => workers.list().forEach(({ pod }) => workers.wake(pod.metadata.uid));
 
   function announced(pod: Pod): void {
@@ -57,7 +57,9 @@ export function react(parts: Parts, workers: PodWorkers, inheritance: Inheritanc
       workers.wake(uid);
     }),
     runtimeState.onChange(wakeAll),
-    ...[admission.onRelease, volumes.onChange, podRuntime.onChange, prober.onResult].map((on) => on(workers.wake)),
+    ...[admission.onRelease, resources.onChange, volumes.onChange, podRuntime.onChange, prober.onResult].map((on) =>
+      on(workers.wake),
+    ),
   ];
   sources.list().forEach(announced);
   return () => subscriptions.forEach((cancel) => cancel?.());

@@ -51,7 +51,7 @@ export async function runStep(
   lastWaits: readonly Wait[],
   signal: AbortSignal,
 ): Promise<Progress<Verdict | undefined>> {
-  const { sources, admission, volumes, podRuntime, prober, status, logs, objects, events, clock } = parts;
+  const { sources, admission, resources, volumes, podRuntime, prober, status, logs, objects, events, clock } = parts;
   const { uid } = desired.metadata;
   const observed = await podRuntime.observe(desired, signal);
   if (podRuntime.hasFinished(desired)) return { kind: "done", value: undefined };
@@ -67,7 +67,10 @@ export async function runStep(
   objects?.track(pod);
   const mounting = waitsOf(volumes.setUp(pod));
   const cgroup = await fitCgroup(parts, pod, resizing);
-  const holds = { containers: [...mounting, ...cgroup.holds], sandbox: networkHold(parts, pod) };
+  const holds = {
+    containers: [...mounting, ...resources.prepare(pod), ...cgroup.holds],
+    sandbox: networkHold(parts, pod),
+  };
 
   const mirror = sources.mirrorOf(uid);
   const probes = prober.track(pod, observed, (mirror ?? pod).status);

@@ -1,6 +1,7 @@
 import { sourceOf, type PodUid, type ProbeVerdicts, type Progress, type Wait } from "@kubelet-ts/kube-model";
 import type { PodReport } from "@kubelet-ts/pod-status";
 import type { PodSteps, PodWork } from "@kubelet-ts/pod-workers";
+import { claimRoom } from "./claim-room.ts";
 import { announceIgnoredFields } from "./ignored-fields.ts";
 import type { Parts } from "./parts.ts";
 import { runStep } from "./run-step.ts";
@@ -13,7 +14,7 @@ const waitFor = (wait: Wait): Progress<never> => ({ kind: "waiting", waits: [wai
 
 /** What `pod-workers` does to a pod at each stage, in order. */
 export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid: PodUid) => readonly Wait[]): PodSteps {
-  const { sources, admission, cgroups, volumes, images, podRuntime, prober, status, logs, objects } = parts;
+  const { sources, admission, resources, cgroups, volumes, images, podRuntime, prober, status, logs, objects } = parts;
 
   async function report(
     { pod, wanted, verdict, rejected }: PodWork,
@@ -40,9 +41,8 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       if (!parts.runtimeState.get().ready && observed.sandboxes.length === 0) {
         return waitFor({ reason: "RuntimeNotReady", message: "the container runtime is not ready" });
       }
-      const outcome = await admission.admit(pod, signal);
-      if (outcome.kind === "waiting") return waitFor(outcome.wait);
-      if (outcome.kind === "rejected") return { kind: "done", value: outcome.verdict };
+      const outcome = await claimRoom(parts, pod, observed, signal);
+      if (outcome.kind === "waiting" || outcome.value) return outcome;
       announceIgnoredFields(pod, parts.events);
       if (observed.sandboxes.length === 0) images.prefetch(pod, signal);
       return DONE;
@@ -59,6 +59,7 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       const { pod, stopByMs } = work;
       const { uid } = pod.metadata;
       admission.leaving(uid);
+      resources.leaving(uid);
       images.forget(uid);
       prober.stopKillingProbes(uid);
       const observed = await podRuntime.observe(pod, signal);
@@ -74,11 +75,11 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       prober.forget(uid);
       objects?.forget(uid);
       admission.release(uid);
-      const unmounting = volumes.tearDown(uid);
+      const waiting = [volumes.tearDown(uid), resources.release(uid)].filter((each) => each.kind === "waiting");
       await cgroups.remove(uid, signal);
       // It may have been evicted for the very disk space that its dead containers hold.
       if (work.verdict?.reason === "Evicted") await podRuntime.discardContainers(work.pod, signal);
-      return unmounting;
+      return waiting.length > 0 ? { kind: "waiting", waits: waiting.flatMap(({ waits }) => waits) } : DONE;
     },
 
     rest: (work, signal) => report(work, "released", NO_PROBES, signal),

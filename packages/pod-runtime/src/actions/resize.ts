@@ -27,7 +27,8 @@ export async function resizeContainer(
   try {
     const objection = await checkMemoryInUse(job, instance, size.memory.limit);
     if (objection) return { reason: "ResizeError", message: objection };
-    const linux = containerResources(pod, container, sources);
+    const exclusiveCpus = context.hardware.hasExclusiveCpus(pod, container.name);
+    const linux = containerResources(pod, container, { ...sources, exclusiveCpus });
     await context.runtime.updateContainerResources({ containerId: instance.id, linux }, { signal });
     record.notes.sizes.set(instance.id, size);
   } catch (error) {

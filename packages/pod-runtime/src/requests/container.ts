@@ -15,6 +15,7 @@ import type { Context } from "../context.ts";
 import type { ReadyImage } from "../options.ts";
 import { configError } from "./config-error.ts";
 import { environmentOf } from "./environment.ts";
+import { addGrant } from "./grant.ts";
 import { containerAnnotations } from "./metadata.ts";
 import { prepareMounts } from "./mounts.ts";
 import { containerResources } from "./resources.ts";
@@ -87,15 +88,18 @@ export async function prepareContainerConfig(
     seccompDir: layout.seccompDir,
   });
   const environment = await environmentFor(context, sources, container, signal);
+  const grant = await context.hardware.grant(pod, container, signal);
+  const variables = new Map([...Object.entries(grant.environment ?? {}), ...environment]);
+  const exclusiveCpus = context.hardware.hasExclusiveCpus(pod, container.name);
   const sandboxIps = sources.observed.sandboxes[0]?.ips ?? [];
-  const expanded = (word: string): string => expandReferences(word, (name) => environment.get(name));
-  return create(ContainerConfigSchema, {
+  const expanded = (word: string): string => expandReferences(word, (name) => variables.get(name));
+  const config = create(ContainerConfigSchema, {
     metadata: { name: container.name, attempt: restartCount },
     image: { image: image.imageRef, userSpecifiedImage: container.image },
     command: container.command?.map(expanded),
     args: container.args?.map(expanded),
     workingDir: container.workingDir,
-    envs: [...environment].map(([key, value]) => ({ key, value })),
+    envs: [...variables].map(([key, value]) => ({ key, value })),
     mounts: await prepareMounts(context, pod, container, { ...sources, sandboxIps, environment }, signal),
     labels: { ...podLabels(pod), [CRI_LABELS.containerName]: container.name },
     annotations: containerAnnotations(pod, container, restartCount),
@@ -105,7 +109,8 @@ export async function prepareContainerConfig(
     tty: container.tty,
     linux: {
       securityContext,
-      resources: containerResources(pod, container, { settings, kernel, capacity: node.capacity() }),
+      resources: containerResources(pod, container, { settings, kernel, capacity: node.capacity(), exclusiveCpus }),
     },
   });
+  return addGrant(config, grant);
 }

@@ -25,10 +25,13 @@ export interface ResourceSources {
   readonly settings: CpuSettings & Pick<PodRuntimeSettings, "singleProcessOomKill">;
   readonly kernel: KernelFacts;
   readonly capacity: ResourceList;
+  /** A quota would only throttle a container that has its CPUs to itself. */
+  readonly exclusiveCpus?: boolean;
 }
 
 const GUARANTEED_OOM_SCORE = -997n;
 const BEST_EFFORT_OOM_SCORE = 1000n;
+const NO_QUOTA = -1n;
 const HUGE_PAGES = "hugepages-";
 
 function limitsOf(requests: ResourceList = {}, limits: ResourceList = {}, settings: CpuSettings): Limits {
@@ -92,6 +95,7 @@ export function containerResources(pod: Pod, container: Container, sources: Reso
   const swapOnV2 = kernel.limitsSwap && kernel.cgroupVersion === 2;
   return create(LinuxContainerResourcesSchema, {
     ...limits,
+    ...(sources.exclusiveCpus && settings.cpuCfsQuota && { cpuQuota: NO_QUOTA }),
     oomScoreAdj: oomScoreOf(pod, container, wholeUnits(capacity["memory"])),
     // Every size is listed, since a size that is left out would be unlimited.
     hugepageLimits: Object.keys(capacity)
