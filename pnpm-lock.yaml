@@ -282,6 +282,9 @@ importers:
       '@kubelet-ts/prober':
         specifier: workspace:^
         version: link:../../packages/prober
+      '@kubelet-ts/resource-managers':
+        specifier: workspace:^
+        version: link:../../packages/resource-managers
       '@kubelet-ts/server-api':
         specifier: workspace:^
         version: link:../../packages/server-api
@@ -625,6 +628,9 @@ importers:
       '@kubelet-ts/prober':
         specifier: workspace:^
         version: link:../prober
+      '@kubelet-ts/resource-managers':
+        specifier: workspace:^
+        version: link:../resource-managers
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../volume-manager
