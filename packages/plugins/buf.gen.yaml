@@ -1,0 +1,13 @@
+version: v2
+clean: true
+inputs:
+  - directory: ../../proto
+    exclude_paths:
+      - ../../proto/runtime
+plugins:
+  - local: protoc-gen-es
+    out: src/gen
+    opt:
+      - target=ts
+      - import_extension=ts
+      - erasable_syntax=true
