@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { linkSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import {
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { hostContract } from "../testing/index.ts";
@@ -40,6 +49,50 @@ test("disk usage counts a file once for all its names, whatever bytes they hold,
   expect(inodes).toBe(2);
   expect(bytes).toBeGreaterThanOrEqual(100_000);
   expect(bytes).toBeLessThan(200_000);
+});
+
+test("a tree of any depth is measured, given to a group and removed, with a few descriptors", async () => {
+  // Each round puts the tree so far at the bottom of 700 new levels, with a file beside every seventh.
+  mkdirSync(`${folder}/tree`);
+  for (let round = 0; round < 3; round++) {
+    mkdirSync(`${folder}/next/${"d/".repeat(699)}`, { recursive: true });
+    for (let level = 0; level < 700; level += 7) writeFileSync(`${folder}/next/${"d/".repeat(level)}file`, "");
+    renameSync(`${folder}/tree`, `${folder}/next/${"d/".repeat(699)}d`);
+    renameSync(`${folder}/next`, `${folder}/tree`);
+  }
+  expect((await files.diskUsage(`${folder}/tree`)).inodes).toBe(2401);
+
+  const descriptors: number[] = [];
+  await files.setTreeAccess(`${folder}/tree`, () => {
+    descriptors.push(readdirSync("/proc/self/fd").length);
+    return {};
+  });
+  expect(descriptors).toHaveLength(2401);
+  expect(Math.max(...descriptors) - Math.min(...descriptors)).toBeLessThan(20);
+
+  await files.removeTree(`${folder}/tree`);
+  expect(readdirSync(folder)).toEqual([]);
+}, 120_000);
+
+test("a walk whose folder is moved out of the tree goes on with the rest, and touches nothing around it", async () => {
+  for (const path of ["tree/a/x/deep", "tree/a/y/deep", "elsewhere/x", "elsewhere/y"]) {
+    mkdirSync(`${folder}/${path}`, { recursive: true, mode: 0o755 });
+  }
+  let moved: string | undefined;
+  await files.setTreeAccess(`${folder}/tree`, ({ inode }) => {
+    if (moved) return { mode: 0o700 };
+    moved = statSync(`${folder}/tree/a/x/deep`).ino === inode ? "x" : "y";
+    renameSync(`${folder}/tree/a/${moved}`, `${folder}/elsewhere/moved`);
+    return {};
+  });
+  const paths = [`tree/a/${moved === "x" ? "y" : "x"}/deep`, "tree/a", "elsewhere", "elsewhere/x", "elsewhere/y"];
+  expect(paths.map((path) => statSync(`${folder}/${path}`).mode === 0o40700)).toEqual([
+    true,
+    true,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test("an error beneath a root names the path", async () => {

@@ -16,18 +16,31 @@ export interface Pinned {
 }
 
 /** If the last name is a symlink, that is what gets pinned. */
-export async function withPinned<T>(path: PathLike, use: (file: Pinned) => Promise<T>): Promise<T> {
+export async function pin(path: PathLike): Promise<Pinned & { close(): Promise<void> }> {
   const handle = await open(path, O_PATH | constants.O_NOFOLLOW);
-  const pinnedPath = `/proc/self/fd/${handle.fd}`;
   try {
-    return await use({ path: pinnedPath, descriptor: handle.fd, info: infoOf(await handle.stat()) });
+    const info = infoOf(await handle.stat());
+    return { path: `/proc/self/fd/${handle.fd}`, descriptor: handle.fd, info, close: () => handle.close() };
   } catch (error) {
-    // People know the file by its name, not by our descriptor.
-    if (error instanceof Error)
-      error.message = error.message.replace(new RegExp(`${pinnedPath}\\b`), () => String(path));
-    throw error;
-  } finally {
     await handle.close();
+    throw error;
+  }
+}
+
+/** People know a file by its name, not by our descriptor. */
+export function naming(error: unknown, file: Pinned, name: string): unknown {
+  if (error instanceof Error) error.message = error.message.replace(new RegExp(`${file.path}\\b`), () => name);
+  return error;
+}
+
+export async function withPinned<T>(path: PathLike, use: (file: Pinned) => Promise<T>): Promise<T> {
+  const file = await pin(path);
+  try {
+    return await use(file);
+  } catch (error) {
+    throw naming(error, file, String(path));
+  } finally {
+    await file.close();
   }
 }
 
