@@ -426,6 +426,9 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
