@@ -6,6 +6,7 @@ import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
 import { wireDiagnostics } from "./wire-diagnostics.ts";
 import { wireNode } from "./wire-node.ts";
+import { wirePlugins } from "./wire-plugins.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wirePressure } from "./wire-pressure.ts";
 import { wireResources } from "./wire-resources.ts";
@@ -40,6 +41,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         config,
         ports,
         observers,
+        plugins: wirePlugins(ports, layout),
         common: (name) => ({ ...shared, logger: ports.logger.named(name) }),
       };
       // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
@@ -52,7 +54,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       relief.pressure.onChange(pressure.set);
       const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
       const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries, moreMetrics });
-      const services = [...(api ? [api] : []), node, resources, pods, stats, relief, tracing];
+      const services = [...(api ? [api] : []), node, resources, pods, wiring.plugins, stats, relief, tracing];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
       return runTogether(wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes]), ...services).run(
         signal,

@@ -3,6 +3,7 @@ import type { Gzip } from "@kubelet-ts/container-logs";
 import type { CriCall, CriClient } from "@kubelet-ts/cri-client";
 import type { DBus, Host, Network } from "@kubelet-ts/host";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
+import type { Grpc } from "@kubelet-ts/plugins";
 
 /** Everything through which the agent meets the outside. With fakes for all, it runs deterministically. */
 export interface Ports {
@@ -11,6 +12,7 @@ export interface Ports {
   readonly host: Host;
   readonly network: Network;
   readonly dbus: DBus;
+  readonly grpc: Grpc;
   readonly cri: CriClient;
   readonly onCriCall?: Subscribe<CriCall>;
   /** Absent when standalone. The heartbeat has a connection of its own, which pods' traffic cannot clog. */

@@ -3,6 +3,7 @@ import type { KubeletConfig } from "@kubelet-ts/config";
 import type { Observers } from "@kubelet-ts/diagnostics";
 import type { Host, Network } from "@kubelet-ts/host";
 import type { EventRecorder, Layout } from "@kubelet-ts/kube-model";
+import type { PluginRegistry } from "@kubelet-ts/plugins";
 import type { Ports } from "./ports.ts";
 
 /** The options that nearly every factory takes. */
@@ -22,6 +23,7 @@ export interface Wiring {
   readonly config: KubeletConfig;
   readonly ports: Ports;
   readonly observers: Observers;
+  readonly plugins: PluginRegistry;
   /** The common options, with a logger that names the component. */
   common(component: string): Common;
 }

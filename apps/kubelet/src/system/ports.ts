@@ -4,6 +4,7 @@ import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
 import { createCriClient, type CriCall } from "@kubelet-ts/cri-client";
 import { systemDBus, systemHost, systemNetwork } from "@kubelet-ts/host";
 import { createHttp2Transport, loadKubeconfig } from "@kubelet-ts/kube-client";
+import { systemGrpc } from "@kubelet-ts/plugins";
 import type { Ports } from "../ports.ts";
 
 async function connectApi(kubeconfig: string, version: string, logger: Logger): Promise<Ports["api"]> {
@@ -25,6 +26,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
     host: systemHost,
     network: systemNetwork,
     dbus: systemDBus,
+    grpc: systemGrpc,
     cri: createCriClient({
       endpoint: config.containerRuntimeEndpoint,
       imageEndpoint: config.imageServiceEndpoint || undefined,

@@ -14,6 +14,7 @@ import {
 } from "@kubelet-ts/host/testing";
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 import { createFakeApiServer, type FakeApiServer } from "@kubelet-ts/kube-client/testing";
+import { createFakeGrpc, type FakeGrpc } from "@kubelet-ts/plugins/testing";
 import * as stats from "@kubelet-ts/stats";
 import { createKubelet } from "../create-kubelet.ts";
 
@@ -23,6 +24,7 @@ export interface SimulatedNode {
   readonly host: FakeHost;
   readonly network: FakeNetwork;
   readonly dbus: FakeDBus;
+  readonly grpc: FakeGrpc;
   readonly cri: FakeRuntime;
   readonly api: FakeApiServer;
   /** Every log line, file call, runtime call and write to the API, with its time. */
@@ -54,6 +56,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
   const host = createFakeHost({ clock });
   const network = createFakeNetwork({ clock });
   const dbus = createFakeDBus();
+  const grpc = createFakeGrpc({ host, clock });
   const cri = createFakeRuntime({ clock, latencyMs: 5 });
   const api = createFakeApiServer({ clock, random });
   const trace: string[] = [];
@@ -80,6 +83,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       clock,
       random,
       network,
+      grpc,
       dbus,
       host: { ...host, files: severable(host.files, isDead), mounts: severable(host.mounts, isDead) },
       cri: { runtime: severable(runtime, isDead), images: severable(images, isDead) },
@@ -100,5 +104,5 @@ export function createSimulatedNode(seed: number): SimulatedNode {
     };
   }
 
-  return { clock, host, network, dbus, cri, api, trace, boot };
+  return { clock, host, network, grpc, dbus, cri, api, trace, boot };
 }
