@@ -267,6 +267,9 @@ importers:
       '@kubelet-ts/pleg':
         specifier: workspace:^
         version: link:../../packages/pleg
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../../packages/plugins
       '@kubelet-ts/pod-runtime':
         specifier: workspace:^
         version: link:../../packages/pod-runtime
@@ -778,6 +781,9 @@ importers:
       '@kubelet-ts/pleg':
         specifier: workspace:^
         version: link:../../packages/pleg
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../../packages/plugins
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../../packages/volume-manager
