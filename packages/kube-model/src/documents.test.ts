@@ -103,6 +103,7 @@ describe("parseDocuments", () => {
     ["deep nesting", "[".repeat(20_000) + "]".repeat(20_000), /nesting/, 1],
     ["an alias bomb", `k0: &k0 {a: 1}\n${bomb}`, /expanded/, expect.any(Number)],
     ["a huge file", "#".repeat(2 ** 20 + 1), /larger than/, 1],
+    ["a file of very many words", `[${"a,".repeat(100_000)}]`, /200000 words/, 1],
   ])("refuses %s", (_, text, message, line) => {
     expect(parseDocuments(text)).toEqual({ kind: "invalid", line, message: expect.stringMatching(message) });
   });

@@ -1,5 +1,5 @@
 import { messageOf } from "@kubelet-ts/base";
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments, type Document } from "yaml";
 import { KUBERNETES_SCALARS } from "./yaml-scalars.ts";
 
 export { spellingHint } from "./spelling.ts";
@@ -7,6 +7,8 @@ export { spellingHint } from "./spelling.ts";
 export const DOCUMENT_LIMITS = {
   /** Of a whole file. */
   bytes: 1024 * 1024,
+  /** Words, punctuation and gaps. Parsing takes up to a kilobyte of memory for each. */
+  tokens: 200_000,
   depth: 64,
   aliases: 1000,
   /** Keys and values in a file, with every alias expanded. */
@@ -100,11 +102,20 @@ function offsetOfField(node: unknown, [step, ...rest]: FieldPath): number | unde
   return pair && (offsetOfField(pair.value, rest) ?? offsetOf(pair.key));
 }
 
+/** Cheap, unlike parsing, so a file that is too large is refused at once. */
+function findExcess(text: string): string | undefined {
+  if (Buffer.byteLength(text) > DOCUMENT_LIMITS.bytes) return `larger than ${DOCUMENT_LIMITS.bytes} bytes`;
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; !tokens.next().done; count++) {
+    if (count === DOCUMENT_LIMITS.tokens) return `more than ${count} words, punctuation marks and gaps`;
+  }
+  return undefined;
+}
+
 /** Reads YAML or JSON as Kubernetes does. Documents that hold nothing, such as after a last `---`, are left out. */
 export function parseDocuments(text: string): ParsedDocuments {
-  if (Buffer.byteLength(text) > DOCUMENT_LIMITS.bytes) {
-    return { kind: "invalid", line: 1, message: `larger than ${DOCUMENT_LIMITS.bytes} bytes` };
-  }
+  const excess = findExcess(text);
+  if (excess) return { kind: "invalid", line: 1, message: excess };
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const spent = { nodes: 0, aliases: 0 };
