@@ -10,6 +10,7 @@ import { createPodSources, type PodSources } from "@kubelet-ts/pod-sources";
 import { createPodStatus } from "@kubelet-ts/pod-status";
 import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
 import { createProber } from "@kubelet-ts/prober";
+import { createSizeRecords } from "@kubelet-ts/resource-managers";
 import { createVolumeManager, type VolumeManager } from "@kubelet-ts/volume-manager";
 import type { ApiParts } from "./wire-api.ts";
 import { wireImages } from "./wire-images.ts";
@@ -144,10 +145,16 @@ export async function wirePods(
     objects: api?.objects,
     runtimeState: node.runtime.state,
   });
+  const sizeRecords = createSizeRecords({
+    ...common("resource-managers"),
+    granted: () => (sources.synced.get().has("api") ? admission.reserved() : undefined),
+    statusOf: status.get,
+    onChange: sync.onChange,
+  });
   api?.ownNode.node.onChange(admission.reconsider);
 
   return {
-    ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs),
+    ...runTogether(sync, sources, volumes, images, podRuntime, pleg, prober, status, logs, sizeRecords),
     sync,
     sources,
     admission,

@@ -1,3 +1,4 @@
 export type { FoundContainer, Holdings, ReserveRequest, ResourceProvider } from "./provider.ts";
 export { createResourceManagers, type ResourceManagers, type ResourceManagersOptions } from "./resource-managers.ts";
+export { createSizeRecords, type SizeRecordsOptions } from "./size-records.ts";
 export type { ResourceHints, TopologyHint } from "./topology/hints.ts";
