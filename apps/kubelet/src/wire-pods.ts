@@ -26,7 +26,7 @@ export interface PodParts extends Service {
   readonly volumes: VolumeManager;
 }
 
-function podRuntimeSettings(config: KubeletConfig): PodRuntimeSettings {
+function podRuntimeSettings(config: KubeletConfig): Partial<PodRuntimeSettings> {
   const [firstMs, maxMs] = config.features.ReduceDefaultCrashLoopBackOffDecay ? [1000, 60_000] : [10_000, 300_000];
   return {
     clusterDns: config.clusterDNS,
@@ -98,7 +98,7 @@ export async function wirePods(
     images,
     volumes,
     hardware: { grant: resources.managers.grant, hasExclusiveCpus: resources.hasExclusiveCpus },
-    settings: podRuntimeSettings(config),
+    settings: { ...podRuntimeSettings(config), ...node.containerMemory },
     cgroupParentOf: cgroups.parentOf,
     httpGet: prober.httpGet,
     tailLog: logs.tail,

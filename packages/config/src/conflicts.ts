@@ -39,7 +39,12 @@ export function* conflicts(config: KubeletConfig, named: (key: string) => string
     if (enforced.some((level) => level.startsWith(owner)) && config[`${owner}ReservedCgroup`] === "") {
       yield `${named("enforceNodeAllocatable")}: ${owner}-reserved needs ${owner}ReservedCgroup`;
     }
+    if (enforced.includes(`${owner}-reserved`) && enforced.includes(`${owner}-reserved-compressible`)) {
+      yield `${named("enforceNodeAllocatable")}: choose one of ${owner}-reserved and ${owner}-reserved-compressible`;
+    }
   }
+  if (config.systemCgroups !== "" && config.cgroupRoot === "") yield `${named("systemCgroups")} needs cgroupRoot`;
+  if (config.systemCgroups === "/") yield `${named("systemCgroups")} cannot be the root cgroup`;
   if (config.runOnce && config.staticPodPath === "" && config.staticPodURL === "") {
     yield `${named("runOnce")} needs staticPodPath (--pod-manifest-path) or staticPodURL (--manifest-url)`;
   }

@@ -32,6 +32,13 @@ export interface PodRuntimeSettings {
   seccompDefault: boolean;
   /** On cgroup v2, an OOM kill takes one process and not its whole container. */
   singleProcessOomKill: boolean;
+  /** On cgroup v2, the swap that Burstable containers share in proportion to their memory requests. */
+  swapBytes: bigint;
+  /**
+   * On cgroup v2, protects a container's memory request, and throttles it that share of the way from there to its
+   * limit, or else to `nodeBytes`.
+   */
+  memoryQos?: { throttlingFactor: number; nodeBytes: bigint; pageSize: number };
   firstCrashBackOffMs: number;
   maxCrashBackOffMs: number;
   /** Dead instances kept for each container, besides its newest. */
@@ -48,6 +55,7 @@ export const DEFAULT_SETTINGS: PodRuntimeSettings = {
   cpuCfsQuotaPeriodMs: 100,
   seccompDefault: false,
   singleProcessOomKill: false,
+  swapBytes: 0n,
   firstCrashBackOffMs: 10_000,
   maxCrashBackOffMs: 300_000,
   deadInstancesKept: 1,

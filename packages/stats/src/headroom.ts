@@ -45,7 +45,7 @@ function headroomOf(memory: MemoryUsage | undefined, capacityBytes: number): Mem
 
 export async function readMemory({ host, podsCgroup, clock }: Context, tree: CgroupTree): Promise<MemorySample> {
   const { totalBytes } = await readMachineMemory(host.files);
-  const levels = [{ cgroup: "/" }, { cgroup: podsCgroup }];
+  const levels = [{ cgroup: "/" }, { cgroup: podsCgroup?.() }];
   const read = await tree.read(tree.version.memory, levels);
   const [node, pods] = levels.map((level) => read.get(level)?.value);
   return {

@@ -12,8 +12,8 @@ export interface StatsOptions {
   };
   /** The cgroup that holds this pod and no other. The runtime is asked about a pod that has none. */
   cgroupOf: (pod: Pod) => string | undefined;
-  /** The cgroup of all pods. */
-  podsCgroup?: string;
+  /** The cgroup of all pods, once that is known. */
+  podsCgroup?: () => string | undefined;
   /** Further system containers of the summary, by name. `kubelet` is by default the cgroup of this process. */
   systemCgroups?: Readonly<Record<string, string>>;
   /** Where a volume that is ready is on the node. */

@@ -127,7 +127,7 @@ function setUp(version: 1 | 2, options: Partial<StatsOptions> = {}) {
     nodeName: "node",
     pods: { list: () => [pod], observed: () => observed },
     cgroupOf: () => POD,
-    podsCgroup: "/kubepods",
+    podsCgroup: () => "/kubepods",
     images: { imageFsInfo: vi.fn().mockResolvedValue({ imageFilesystems, containerFilesystems: [] }) },
     volumePath,
     runtime,

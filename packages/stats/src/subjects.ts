@@ -49,7 +49,7 @@ function isCgroupOf(id: string, name: string): boolean {
 }
 
 export function createSubjectFinder(context: Context, tree: CgroupTree): SubjectFinder {
-  const { pods, cgroupOf, podsCgroup, systemCgroups, host } = context;
+  const { pods, cgroupOf, systemCgroups, host } = context;
   /** By the id of a container or a sandbox. A cgroup is there before its container runs, so a miss is final too. */
   let known = new Map<string, string | undefined>();
   const settingsMemory = createSettingsMemory(context.clock);
@@ -61,6 +61,7 @@ export function createSubjectFinder(context: Context, tree: CgroupTree): Subject
 
   async function ofNode(): Promise<NodeSubjects> {
     const { bootedAtMs, kubelet } = await ownFacts();
+    const podsCgroup = context.podsCgroup?.();
     const levels = podsCgroup === undefined ? [] : await tree.childrenOf(podsCgroup);
     const wanted: [name: string | undefined, cgroup: string | undefined][] = [
       ...Object.entries({ pods: podsCgroup, kubelet, ...systemCgroups }),

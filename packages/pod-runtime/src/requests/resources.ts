@@ -17,12 +17,13 @@ import {
 } from "@kubelet-ts/kube-model";
 import type { KernelFacts } from "../kernel.ts";
 import type { PodRuntimeSettings } from "../options.ts";
+import { memoryFiles, type MemorySettings } from "./memory.ts";
 
 type CpuSettings = Pick<PodRuntimeSettings, "cpuCfsQuota" | "cpuCfsQuotaPeriodMs">;
 type Limits = Pick<LinuxContainerResources, "cpuShares" | "cpuQuota" | "cpuPeriod" | "memoryLimitInBytes">;
 
 export interface ResourceSources {
-  readonly settings: CpuSettings & Pick<PodRuntimeSettings, "singleProcessOomKill">;
+  readonly settings: CpuSettings & MemorySettings & Pick<PodRuntimeSettings, "singleProcessOomKill">;
   readonly kernel: KernelFacts;
   readonly capacity: ResourceList;
   /** A quota would only throttle a container that has its CPUs to itself. */
@@ -92,11 +93,11 @@ function oomGroup({ kernel, settings }: ResourceSources): Record<string, string>
 export function containerResources(pod: Pod, container: Container, sources: ResourceSources): LinuxContainerResources {
   const { kernel, capacity, settings } = sources;
   const limits = containerLimits(pod, container, settings);
-  const swapOnV2 = kernel.limitsSwap && kernel.cgroupVersion === 2;
+  const capacityBytes = wholeUnits(capacity["memory"]);
   return create(LinuxContainerResourcesSchema, {
     ...limits,
     ...(sources.exclusiveCpus && settings.cpuCfsQuota && { cpuQuota: NO_QUOTA }),
-    oomScoreAdj: oomScoreOf(pod, container, wholeUnits(capacity["memory"])),
+    oomScoreAdj: oomScoreOf(pod, container, capacityBytes),
     // Every size is listed, since a size that is left out would be unlimited.
     hugepageLimits: Object.keys(capacity)
       .filter((resource) => resource.startsWith(HUGE_PAGES))
@@ -104,9 +105,9 @@ export function containerResources(pod: Pod, container: Container, sources: Reso
         pageSize: pageSizeName(resource),
         limit: wholeUnits(effectiveLimits(pod, container)[resource]),
       })),
-    // No swap: v1 limits memory and swap together, and v2 limits swap alone.
-    memorySwapLimitInBytes: kernel.limitsSwap && !swapOnV2 ? limits.memoryLimitInBytes : 0n,
-    unified: { ...oomGroup(sources), ...(swapOnV2 && { "memory.swap.max": "0" }) },
+    // v1 limits memory and swap together, so this means no swap.
+    memorySwapLimitInBytes: kernel.limitsSwap && kernel.cgroupVersion === 1 ? limits.memoryLimitInBytes : 0n,
+    unified: { ...oomGroup(sources), ...memoryFiles(pod, container, sources, capacityBytes) },
   });
 }
 
