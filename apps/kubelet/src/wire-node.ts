@@ -1,5 +1,4 @@
 import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
-import { createCgroups, type Cgroups } from "@kubelet-ts/cgroups";
 import { kubeletVersion } from "@kubelet-ts/config";
 import {
   createNodeStatus,
@@ -10,20 +9,21 @@ import {
   type RuntimeMonitor,
 } from "@kubelet-ts/node-status";
 import type { ApiParts } from "./wire-api.ts";
+import { wireCgroups, type CgroupParts } from "./wire-cgroups.ts";
 import type { Wiring } from "./wiring.ts";
 
-export interface NodeParts extends Service {
+export interface NodeParts extends Service, CgroupParts {
   readonly runtime: RuntimeMonitor;
   readonly status: NodeReporter;
-  readonly cgroups: Cgroups;
 }
 
 export async function wireNode(
-  { config, ports, observers, common }: Wiring,
+  wiring: Wiring,
   api: ApiParts | undefined,
   pressure: Watched<readonly Pressure[]>,
   signal: AbortSignal,
 ): Promise<NodeParts> {
+  const { config, ports, common } = wiring;
   const { kubeReserved, systemReserved } = config;
   const addressing = {
     ...common("node-status"),
@@ -68,16 +68,6 @@ export async function wireNode(
     reportFrequencyMs: config.nodeStatusReportFrequency,
     leaseDurationSeconds: config.nodeLeaseDurationSeconds,
   });
-  const cgroups = createCgroups({
-    ...common("cgroups"),
-    ...observers.cgroups,
-    capacity: () => machine.capacity,
-    reservations: config.enforceNodeAllocatable.includes("pods") ? [kubeReserved, systemReserved] : [],
-    cgroupRoot: config.cgroupRoot,
-    cgroupsPerQos: config.cgroupsPerQOS,
-    cpuCfsQuota: config.cpuCFSQuota,
-    cpuCfsQuotaPeriodMs: config.cpuCFSQuotaPeriod,
-    podPidsLimit: config.podPidsLimit,
-  });
-  return { ...runTogether(runtime, status, cgroups), runtime, status, cgroups };
+  const cgroupParts = await wireCgroups(wiring, machine);
+  return { ...runTogether(runtime, status, cgroupParts.cgroups), ...cgroupParts, runtime, status };
 }

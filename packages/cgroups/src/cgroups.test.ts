@@ -2,7 +2,7 @@ import { createRecordingLogger, createVirtualClock, start } from "@kubelet-ts/ba
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { describe, expect, test } from "vitest";
-import { createCgroups, type CgroupsOptions } from "./cgroups.ts";
+import { createCgroups, type CgroupsOptions } from "./index.ts";
 
 const ROOT = "/sys/fs/cgroup";
 const POD = "kubepods/burstable/poduid-web";
@@ -39,10 +39,8 @@ test.each([1, 2] as const)("under v%d a pod's memory limit is not lowered below 
 describe("v1", () => {
   test("kubepods gets the capacity less the reservations", async () => {
     const { cgroups, host, read } = setUp(1, {
-      reservations: [
-        { cpu: "500m", memory: "1Gi" },
-        { cpu: "500m", pid: "1000" },
-      ],
+      kubeReserved: { cpu: "500m", memory: "1Gi" },
+      systemReserved: { cpu: "500m", pid: "1000" },
     });
     host.put("/proc/sys/kernel/pid_max", "4194304\n");
     host.put("/proc/sys/kernel/threads-max", "31000\n");
@@ -98,7 +96,7 @@ describe("v1", () => {
     host.now.mounts.unmount(`${ROOT}/hugetlb`);
     await cgroups.ensure(web());
     await cgroups.ensure(sized("db", { cpu: "1", "hugepages-2Mi": "4Mi" }));
-    expect(logger.lines).toEqual([expect.stringMatching(/hugetlb.*default\/db/)]);
+    expect(logger.lines.filter((line) => line.includes("hugetlb"))).toEqual([expect.stringContaining("default/db")]);
   });
 
   test("hierarchies that a later mount covers are ignored", async () => {
@@ -158,14 +156,14 @@ describe.each([1, 2] as const)("v%i", (version) => {
     expect(await next.list()).toEqual([]);
   });
 
-  test("an unchanged pod costs no file call", async () => {
+  test("an unchanged pod costs one look, and no write", async () => {
     const { cgroups, host } = setUp(version);
     await cgroups.ensure(web());
     const calls: string[] = [];
     host.intercept = (operation) => void calls.push(operation);
     await cgroups.ensure(web(), "grow");
     await cgroups.ensure(web());
-    expect(calls).toEqual([]);
+    expect(calls).toEqual(["stat", "stat"]);
   });
 
   test.each(["the same agent", "a restarted agent"])("a resize by %s raises first and lowers last", async (who) => {

@@ -1,202 +1,93 @@
-import { isDeepStrictEqual } from "node:util";
-import {
-  createWakeup,
-  KubeletError,
-  silentLogger,
-  sleep,
-  systemClock,
-  untilAborted,
-  type Clock,
-  type Logger,
-  type Service,
-} from "@kubelet-ts/base";
-import { systemHost, type Host } from "@kubelet-ts/host";
-import {
-  milliUnits,
-  podKey,
-  podRequests,
-  qosClass,
-  type Pod,
-  type PodUid,
-  type ResourceList,
-} from "@kubelet-ts/kube-model";
+import { createWakeup, KubeletError, onAbort, sleep, type Service } from "@kubelet-ts/base";
 import { createCgroupfsDriver } from "./cgroupfs.ts";
-import type { CgroupDriver, CgroupLimits, CgroupName, CgroupSupport } from "./driver.ts";
-import { limitsOfPod, loosest, type PodPolicy } from "./limits.ts";
-import { classCgroup, podCgroup, podUidsAmong, QOS_CLASSES } from "./names.ts";
+import { createContext } from "./context.ts";
+import { enforceReservations, placeProcesses } from "./daemons.ts";
+import { chooseDriver } from "./driver-choice.ts";
+import { checkMachine } from "./machine.ts";
+import { segmentsOf } from "./names.ts";
+import type { CgroupsOptions } from "./options.ts";
+import { createPodCgroups, withoutPodCgroups, type PodCgroups } from "./pod-cgroups.ts";
+import { createSystemdDriver } from "./systemd/driver.ts";
+import { createManager } from "./systemd/manager.ts";
 import { createUpperLevels } from "./upper-levels.ts";
 
-export interface CgroupsOptions {
-  /** The machine's `cpu`, `memory` and `hugepages-*`, as in a Node's status. */
-  capacity: () => ResourceList;
-  /** What `kubepods` is denied of the capacity: the reservations for Kubernetes and the system, if they are enforced. */
-  reservations?: readonly ResourceList[];
-  /** The cgroup that holds `kubepods`. It must exist. */
-  cgroupRoot?: string;
-  /** When false no cgroup is made, and containers go right under `cgroupRoot`. */
-  cgroupsPerQos?: boolean;
-  cpuCfsQuota?: boolean;
-  cpuCfsQuotaPeriodMs?: number;
-  /** Zero or less means no limit. */
-  podPidsLimit?: number;
-  /** The default is `cgroupfs`. */
-  driver?: CgroupDriver;
-  /** Told of each change to a pod's cgroup that succeeded, and of each pass over the upper levels, as an `update`. */
-  onOperation?: (operation: { kind: "create" | "update" | "destroy"; durationMs: number }) => void;
-  host?: Host;
-  clock?: Clock;
-  logger?: Logger;
-}
-
-/** `run` keeps the upper levels in step with the pods. Calls about one pod must not overlap. */
-export interface Cgroups extends Service {
-  /** Makes `kubepods` and the QoS levels, or throws and names what the machine lacks. `run` and `ensure` wait for it. */
+/**
+ * `run` keeps the upper levels in step with the pods. Calls about one pod must not overlap. Names depend on the driver,
+ * so until the node is prepared `podsCgroup` gives undefined and `parentOf` throws.
+ */
+export interface Cgroups extends Service, PodCgroups {
+  /** Throws, and names the cause, if the machine cannot do what the settings ask. It changes nothing. */
+  check(): Promise<void>;
+  /** Checks, settles the driver, and sets up all but the pods' own cgroups. The other calls do so if need be. */
   prepare(): Promise<void>;
-  /** The path of `kubepods`. Undefined if pods get no cgroups of their own. */
-  readonly podsCgroup?: string;
-  /** The cgroup parent for the pod's sandbox. */
-  parentOf(pod: Pod): string;
-  /**
-   * Makes the pod's cgroup and sets its limits. A resize takes two calls, one with `"grow"` before the containers
-   * change, which lowers nothing, and a plain one after, which refuses a memory limit below what is in use.
-   */
-  ensure(pod: Pod, only?: "grow"): Promise<void>;
-  /** Kills what still runs in the pod's cgroup, and removes it. */
-  remove(uid: PodUid, signal?: AbortSignal): Promise<void>;
-  /** The pods that have a cgroup, whoever made it. */
-  list(): Promise<PodUid[]>;
 }
 
-interface PodCgroup {
-  readonly name: CgroupName;
-  readonly limits: CgroupLimits;
-  readonly millicores: bigint;
+interface Prepared {
+  readonly pods: PodCgroups;
+  readonly updateLevels?: () => Promise<void>;
+  readonly placeProcesses: () => Promise<void>;
 }
 
+/** No event tells that someone changed a limit, or that a process has turned up in the root cgroup. */
 const RECHECK_MS = 60_000;
 /** Keeps the upper levels' writes off a pod's start, and lets a burst of pods share them. */
 const SETTLE_MS = 500;
-/** No event tells when killed processes have left a v1 cgroup. */
-const KILL_PAUSES_MS = [10, 40, 200, 750, 2000];
 
-export function createCgroups({
-  capacity,
-  reservations = [],
-  cgroupRoot = "",
-  cgroupsPerQos = true,
-  cpuCfsQuota = true,
-  cpuCfsQuotaPeriodMs = 100,
-  podPidsLimit = -1,
-  onOperation,
-  host = systemHost,
-  driver = createCgroupfsDriver(host),
-  clock = systemClock,
-  logger = silentLogger,
-}: CgroupsOptions): Cgroups {
-  const root = cgroupRoot.split("/").filter(Boolean);
-  if (!cgroupsPerQos) return withoutPodCgroups(cgroupRoot && driver.nameForRuntime(root));
-
-  const policy: PodPolicy = {
-    cpuPeriodMicros: cpuCfsQuota ? BigInt(Math.round(cpuCfsQuotaPeriodMs * 1000)) : undefined,
-    pids: podPidsLimit > 0 ? BigInt(podPidsLimit) : undefined,
-  };
-  const pods = new Map<PodUid, PodCgroup>();
-  const podsChanged = createWakeup(clock);
-  const millicoresOf = (uid: PodUid): bigint | undefined => pods.get(uid)?.millicores;
-  const updateUpperLevels = createUpperLevels({
-    driver,
-    files: host.files,
-    root,
-    capacity,
-    reservations,
-    millicoresOf,
-  });
-  const nameOf = (pod: Pod): CgroupName => podCgroup(root, qosClass(pod), pod.metadata.uid);
-  let preparation: Promise<CgroupSupport> | undefined;
-
-  async function timed(kind: "create" | "update" | "destroy", work: () => Promise<unknown>): Promise<void> {
-    const startedAtMs = clock.monotonicMs();
-    await work();
-    onOperation?.({ kind, durationMs: clock.monotonicMs() - startedAtMs });
-  }
-
-  async function prepareOnce(): Promise<CgroupSupport> {
-    const support = await driver.support();
-    const missing = ["cpu", "memory", ...(policy.pids ? ["pids"] : [])].filter(
-      (name) => !support.controllers.has(name),
-    );
-    if (missing.length > 0) {
-      const message = `the kernel offers no cgroup v${support.version} controller for ${missing.join(" and ")}`;
-      throw new KubeletError("MISSING_CONTROLLER", message);
-    }
-    if (root.length > 0 && !(await driver.children(root.slice(0, -1))).includes(root.at(-1) ?? "")) {
-      throw new KubeletError("MISSING_CGROUP", `cgroupRoot ${JSON.stringify(cgroupRoot)} does not exist`);
-    }
-    await timed("update", updateUpperLevels);
-    return support;
-  }
-
-  function prepared(): Promise<CgroupSupport> {
-    return (preparation ??= prepareOnce().catch((error: unknown) => {
-      preparation = undefined;
+/** Keeps a success for good, and tries again after a failure. */
+function untilDone<T>(work: () => Promise<T>): () => Promise<T> {
+  let attempt: Promise<T> | undefined;
+  return () =>
+    (attempt ??= work().catch((error: unknown) => {
+      attempt = undefined;
       throw error;
     }));
-  }
+}
 
-  /** Under v2 the kernel accepts a limit below what is in use, and kills processes to meet it. */
-  async function checkMemoryInUse(name: CgroupName, { memoryBytes }: CgroupLimits): Promise<void> {
-    if (!memoryBytes) return;
-    const used = await driver.memoryInUse(name);
-    if (used <= memoryBytes) return;
-    const attempt = `attempting to set pod memory limit (${memoryBytes}) below current usage (${used})`;
-    throw new KubeletError("MEMORY_IN_USE", `cannot decrease memory limits: ${attempt}`);
-  }
+export function createCgroups(options: CgroupsOptions): Cgroups {
+  const context = createContext(options);
+  const { cgroupRoot, host, clock, logger, timed } = context;
+  const podsChanged = createWakeup(clock);
+  const life = new AbortController();
+  const checked = untilDone(() => checkMachine(context));
+  let pods: PodCgroups | undefined;
 
-  async function ensure(pod: Pod, only?: "grow"): Promise<void> {
-    const { controllers } = await prepared();
-    const { uid } = pod.metadata;
-    const name = nameOf(pod);
-    const wanted = limitsOfPod(pod, policy, capacity());
-    const applied = pods.get(uid)?.limits;
-    const current = only === "grow" ? (applied ?? (await driver.read(name))) : undefined;
-    const limits = current ? loosest(current, wanted) : wanted;
-    if (isDeepStrictEqual(limits, applied)) return;
-    if (!only && limits.memoryBytes !== applied?.memoryBytes) await checkMemoryInUse(name, limits);
-
-    if (!controllers.has("hugetlb") && [...(limits.hugePageBytes?.values() ?? [])].some(Boolean)) {
-      logger.warn("Huge pages are not limited, as the hugetlb cgroup controller is missing", { pod: podKey(pod) });
+  const prepared = untilDone(async (): Promise<Prepared> => {
+    const machine = await checked();
+    const cgroupfs = createCgroupfsDriver(host.files, machine);
+    const driver =
+      (await chooseDriver(context, life.signal)) === "systemd"
+        ? createSystemdDriver(createManager(context, life.signal), cgroupfs, machine.version)
+        : cgroupfs;
+    const root = segmentsOf(cgroupRoot);
+    const placing = { placeProcesses: () => placeProcesses(context, machine, cgroupfs) };
+    await placing.placeProcesses();
+    if (options.cgroupsPerQos === false) {
+      return { ...placing, pods: (pods = withoutPodCgroups(cgroupRoot && driver.pathOf(root))) };
     }
-    // After a write that fails midway, only the cgroup itself knows its limits.
-    pods.delete(uid);
-    await timed(applied ? "update" : "create", () => driver.apply(name, limits));
-    pods.set(uid, { name, limits, millicores: milliUnits(podRequests(pod).cpu) });
-    podsChanged.wake();
-  }
 
-  async function destroy(name: CgroupName, signal: AbortSignal): Promise<void> {
-    for (const pauseMs of KILL_PAUSES_MS) {
-      if (await driver.destroy(name)) return;
-      for (const pid of await driver.processes(name)) if (pid !== host.machine.pid) host.processes.kill(pid);
-      await sleep(clock, pauseMs, signal);
+    if ((await driver.identity(root)) === undefined) {
+      const message = `cgroupRoot ${JSON.stringify(cgroupRoot)} does not exist: there is no cgroup ${driver.pathOf(root)}`;
+      throw new KubeletError("MISSING_CGROUP", message);
     }
-    if (await driver.destroy(name)) return;
-    throw new KubeletError("EBUSY", `processes in the cgroup ${driver.nameForRuntime(name)} outlive SIGKILL`);
-  }
-
-  async function remove(uid: PodUid, signal = new AbortController().signal): Promise<void> {
-    const known = pods.get(uid)?.name;
-    const names = known ? [known] : QOS_CLASSES.map((qos) => podCgroup(root, qos, uid));
-    pods.delete(uid);
-    await timed("destroy", () => Promise.all(names.map((name) => destroy(name, signal))));
-    podsChanged.wake();
-  }
+    const own = createPodCgroups(context, machine, driver, podsChanged.wake);
+    const update = createUpperLevels(context, machine, driver, own.requestsOf);
+    const updateLevels = (): Promise<void> => timed("update", update);
+    await enforceReservations(context, driver);
+    await updateLevels();
+    return { ...placing, updateLevels, pods: (pods = own) };
+  });
 
   async function run(signal: AbortSignal): Promise<void> {
-    await prepared();
-    while (!signal.aborted) {
+    onAbort(signal, () => life.abort(signal.reason));
+    const node = await prepared();
+    for (let dueAtMs = clock.monotonicMs() + RECHECK_MS; !signal.aborted;) {
       try {
-        if (await podsChanged.wait(signal, RECHECK_MS)) await sleep(clock, SETTLE_MS, signal);
-        await timed("update", updateUpperLevels);
+        if (await podsChanged.wait(signal, dueAtMs - clock.monotonicMs())) await sleep(clock, SETTLE_MS, signal);
+        if (clock.monotonicMs() >= dueAtMs) {
+          dueAtMs = clock.monotonicMs() + RECHECK_MS;
+          await node.placeProcesses();
+        }
+        await node.updateLevels?.();
       } catch (error) {
         if (!signal.aborted) logger.error("Failed to update the kubepods and QoS cgroups", error);
       }
@@ -205,28 +96,19 @@ export function createCgroups({
 
   return {
     run,
+    async check() {
+      await checked();
+    },
     async prepare() {
       await prepared();
     },
-    podsCgroup: driver.nameForRuntime(classCgroup(root, "Guaranteed")),
-    parentOf: (pod) => driver.nameForRuntime(nameOf(pod)),
-    ensure,
-    remove,
-    async list() {
-      const children = await Promise.all(QOS_CLASSES.map((qos) => driver.children(classCgroup(root, qos))));
-      return [...new Set(podUidsAmong(children.flat()))];
+    podsCgroup: () => pods?.podsCgroup(),
+    parentOf(pod) {
+      if (!pods) throw new KubeletError("NOT_PREPARED", "the cgroup driver is not known yet");
+      return pods.parentOf(pod);
     },
-  };
-}
-
-function withoutPodCgroups(parent: string): Cgroups {
-  const nothing = async (): Promise<void> => {};
-  return {
-    run: untilAborted,
-    prepare: nothing,
-    parentOf: () => parent,
-    ensure: nothing,
-    remove: nothing,
-    list: async () => [],
+    ensure: async (pod, only) => (await prepared()).pods.ensure(pod, only),
+    remove: async (uid, signal) => (await prepared()).pods.remove(uid, signal),
+    list: async () => (await prepared()).pods.list(),
   };
 }

@@ -3,11 +3,12 @@ import { expect, test } from "vitest";
 import { CONTROL_FILES } from "./control-files.ts";
 import { loosest } from "./limits.ts";
 
-const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: undefined });
+const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: null });
 const limits = fc.record({
   cpuShares: fc.bigInt(2n, 262_144n),
   cpuQuota: maybe(fc.record({ quotaMicros: fc.bigInt(1000n, 10n ** 8n), periodMicros: fc.bigInt(1000n, 10n ** 6n) })),
   memoryBytes: maybe(fc.bigInt(1n, 2n ** 60n)),
+  protectedBytes: fc.bigInt(0n, 2n ** 60n),
 });
 
 test.each([1, 2] as const)("v%i limits that are read back write the same files again", async (version) => {
@@ -21,7 +22,7 @@ test.each([1, 2] as const)("v%i limits that are read back write the same files a
 });
 
 test("the largest value that v1 shows means no limit", async () => {
-  expect((await CONTROL_FILES[1].decode(async () => "9223372036854771712\n")).memoryBytes).toBeUndefined();
+  expect((await CONTROL_FILES[1].decode(async () => "9223372036854771712\n")).memoryBytes).toBeNull();
 });
 
 test("the first step of a resize is as loose as both the old limits and the new", () => {

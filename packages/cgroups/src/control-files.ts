@@ -1,4 +1,4 @@
-import type { CgroupLimits } from "./driver.ts";
+import type { CgroupLimits, CpuQuota } from "./driver.ts";
 import { wordsOf } from "./hierarchies.ts";
 
 /** A file's name, which starts with its controller's, and the text to write there. */
@@ -18,14 +18,19 @@ export function controllerOf(file: string): string {
   return file.slice(0, file.indexOf("."));
 }
 
-function limitOf(text = ""): bigint | undefined {
-  const amount = /^\d+$/.test(text.trim()) ? BigInt(text) : UNLIMITED_FROM;
-  return amount < UNLIMITED_FROM ? amount : undefined;
+/** The limit on huge pages that are reserved and not yet touched came with Linux 5.7. */
+export function mayBeMissing(file: string): boolean {
+  return file.includes(".rsvd.");
 }
 
-function quotaOf(quota?: string, period?: string): CgroupLimits["cpuQuota"] {
+function limitOf(text = ""): bigint | null {
+  const amount = /^\d+$/.test(text.trim()) ? BigInt(text) : UNLIMITED_FROM;
+  return amount < UNLIMITED_FROM ? amount : null;
+}
+
+function quotaOf(quota?: string, period?: string): CpuQuota | null {
   const [quotaMicros, periodMicros] = [limitOf(quota), limitOf(period)];
-  return quotaMicros && periodMicros ? { quotaMicros, periodMicros } : undefined;
+  return quotaMicros && periodMicros ? { quotaMicros, periodMicros } : null;
 }
 
 function pageSizeName(bytes: bigint): string {
@@ -33,21 +38,27 @@ function pageSizeName(bytes: bigint): string {
   return bytes >= 2n ** 20n ? `${bytes >> 20n}MB` : `${bytes >> 10n}KB`;
 }
 
+function setting(file: string, value: bigint | string | null | undefined, lifted = "max"): Setting[] {
+  return value === undefined ? [] : [[file, `${value ?? lifted}`]];
+}
+
 function hugePageSettings({ hugePageBytes }: CgroupLimits, suffix: string): Setting[] {
-  return [...(hugePageBytes ?? [])].map(([size, bytes]) => [`hugetlb.${pageSizeName(size)}.${suffix}`, `${bytes}`]);
+  return [...(hugePageBytes ?? [])].flatMap(([size, bytes]) =>
+    [suffix, `rsvd.${suffix}`].flatMap((end) => setting(`hugetlb.${pageSizeName(size)}.${end}`, bytes)),
+  );
 }
 
 // Shares run from 2 to 262144, and weights from 1 to 10000.
-const weightOfShares = (shares: bigint): bigint => 1n + ((shares - 2n) * 9999n) / 262_142n;
+export const weightOfShares = (shares: bigint): bigint => 1n + ((shares - 2n) * 9999n) / 262_142n;
 const leastSharesOfWeight = (weight: bigint): bigint => 2n + ((weight - 1n) * 262_142n + 9998n) / 9999n;
 
 const V1: ControlFiles = {
-  encode: (limits) => [
-    ["cpu.shares", `${limits.cpuShares}`],
-    ...(limits.cpuQuota ? [["cpu.cfs_period_us", `${limits.cpuQuota.periodMicros}`] as const] : []),
-    ["cpu.cfs_quota_us", `${limits.cpuQuota?.quotaMicros ?? -1}`],
-    ["memory.limit_in_bytes", `${limits.memoryBytes ?? -1}`],
-    ["pids.max", `${limits.pids ?? "max"}`],
+  encode: ({ cpuShares, cpuQuota, ...limits }) => [
+    ...setting("cpu.shares", cpuShares),
+    ...setting("cpu.cfs_period_us", cpuQuota?.periodMicros),
+    ...setting("cpu.cfs_quota_us", cpuQuota && cpuQuota.quotaMicros, "-1"),
+    ...setting("memory.limit_in_bytes", limits.memoryBytes, "-1"),
+    ...setting("pids.max", limits.pids),
     ...hugePageSettings(limits, "limit_in_bytes"),
   ],
   async decode(read) {
@@ -58,17 +69,23 @@ const V1: ControlFiles = {
 };
 
 const V2: ControlFiles = {
-  encode: (limits) => [
-    ["cpu.weight", `${weightOfShares(limits.cpuShares)}`],
-    ["cpu.max", limits.cpuQuota ? `${limits.cpuQuota.quotaMicros} ${limits.cpuQuota.periodMicros}` : "max"],
-    ["memory.max", `${limits.memoryBytes ?? "max"}`],
-    ["pids.max", `${limits.pids ?? "max"}`],
+  encode: ({ cpuShares, cpuQuota, ...limits }) => [
+    ...setting("cpu.weight", cpuShares && weightOfShares(cpuShares)),
+    ...setting("cpu.max", cpuQuota && `${cpuQuota.quotaMicros} ${cpuQuota.periodMicros}`),
+    ...setting("memory.max", limits.memoryBytes),
+    ...setting("memory.min", limits.protectedBytes),
+    ...setting("pids.max", limits.pids),
     ...hugePageSettings(limits, "max"),
   ],
   async decode(read) {
-    const [weight, bandwidth = "", memory] = await Promise.all(["cpu.weight", "cpu.max", "memory.max"].map(read));
-    const cpuShares = leastSharesOfWeight(limitOf(weight) ?? 1n);
-    return { cpuShares, cpuQuota: quotaOf(...wordsOf(bandwidth)), memoryBytes: limitOf(memory) };
+    const names = ["cpu.weight", "cpu.max", "memory.max", "memory.min"];
+    const [weight, bandwidth = "", memory, floor] = await Promise.all(names.map(read));
+    return {
+      cpuShares: leastSharesOfWeight(limitOf(weight) ?? 1n),
+      cpuQuota: quotaOf(...wordsOf(bandwidth)),
+      memoryBytes: limitOf(memory),
+      protectedBytes: limitOf(floor) ?? 0n,
+    };
   },
 };
 

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import { KubeletError } from "@kubelet-ts/base";
 import type { Host } from "@kubelet-ts/host";
-import type { CgroupSupport } from "./driver.ts";
 
 const MOUNT_POINT = "/sys/fs/cgroup";
 const CONTROLLERS = ["cpu", "cpuset", "io", "memory", "hugetlb", "pids"];
 
 /** Where the cgroup trees are mounted: v2 has one, and v1 about one for each controller. */
 export interface Hierarchies {
-  readonly version: CgroupSupport["version"];
+  readonly version: 1 | 2;
   /** Also those without a controller of ours, since the runtime makes a pod's cgroup in each. */
   readonly roots: readonly string[];
   readonly rootOfController: ReadonlyMap<string, string>;

@@ -1,3 +1,2 @@
-export { createCgroupfsDriver } from "./cgroupfs.ts";
-export { createCgroups, type Cgroups, type CgroupsOptions } from "./cgroups.ts";
-export type { CgroupDriver, CgroupLimits, CgroupName, CgroupSupport } from "./driver.ts";
+export { createCgroups, type Cgroups } from "./cgroups.ts";
+export type { CgroupsOptions } from "./options.ts";

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { KubeletError } from "@kubelet-ts/base";
 import type { PodUid, QosClass } from "@kubelet-ts/kube-model";
 import type { CgroupName } from "./driver.ts";
@@ -5,6 +6,11 @@ import type { CgroupName } from "./driver.ts";
 const POD_PREFIX = "pod";
 
 export const QOS_CLASSES: readonly QosClass[] = ["Guaranteed", "Burstable", "BestEffort"];
+
+/** No path leads above the top of the hierarchy. */
+export function segmentsOf(path: string): CgroupName {
+  return posix.join("/", path).split("/").filter(Boolean);
+}
 
 /** Guaranteed pods sit right under `kubepods`, so theirs is also the cgroup of all pods. */
 export function classCgroup(root: CgroupName, qos: QosClass): CgroupName {
