@@ -317,6 +317,9 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../cri-client
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../host
