@@ -1,4 +1,4 @@
-import { KubeletError } from "@kubelet-ts/base";
+import { KubeletError, type Subscribe } from "@kubelet-ts/base";
 
 /** Certificates and keys are PEM text. */
 export interface Credentials {
@@ -17,8 +17,12 @@ export interface ConnectionSettings {
   readonly serverName?: string;
   /** Accept any certificate from the server. */
   readonly insecure?: boolean;
+  /** An `http`, `https` or `socks5` URL. Without it, `HTTPS_PROXY` and `NO_PROXY` decide. */
+  readonly proxy?: string;
   /** Asked anew for each connection, after a 401 and otherwise once a minute, so that rotated files are picked up. */
-  credentials(): Promise<Credentials>;
+  credentials(last?: { readonly wereRejected: boolean }): Promise<Credentials>;
+  /** Tells of new credentials that are not to wait for that minute. */
+  readonly onNewCredentials?: Subscribe<unknown>;
 }
 
 export function invalidKubeconfig(message: string, cause?: unknown): KubeletError {
@@ -32,4 +36,11 @@ export function problemWithServer(server: string): string | undefined {
   if (protocol !== "https:")
     return `must begin with https://, not ${protocol}//: an API server is reached only over TLS`;
   return username || password ? "must not hold a user name or password" : undefined;
+}
+
+/** Likewise for a proxy's address. */
+export function problemWithProxy(proxy: string): string | undefined {
+  const url = URL.canParse(proxy) ? new URL(proxy) : undefined;
+  const isUsable = url?.hostname && ["http:", "https:", "socks5:", "socks5h:"].includes(url.protocol);
+  return isUsable ? undefined : "is not an http, https or socks5 URL such as http://proxy.example:3128";
 }

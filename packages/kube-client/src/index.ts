@@ -21,7 +21,7 @@ export type { ConnectionSettings, Credentials } from "./connection-settings.ts";
 export { createEventRecorder, type EventRecorderOptions } from "./event-recorder.ts";
 export type { ApiCall, CallOptions, KubeClientOptions } from "./exchange.ts";
 export type { LoadPlugin } from "./kubeconfig-plugins.ts";
-export { loadKubeconfig, type KubeconfigHost } from "./kubeconfig.ts";
+export { loadKubeconfig, type KubeconfigHost, type KubeconfigOptions } from "./kubeconfig.ts";
 export { createOwnNode, type OwnNode, type OwnNodeOptions } from "./own-node.ts";
 export { fieldEquals } from "./paths.ts";
 export { createPodObjects, type PodObjects } from "./pod-objects.ts";

@@ -1,12 +1,12 @@
 import type { User } from "@kubernetes/client-node";
-import type { Credentials } from "./connection-settings.ts";
+import type { ConnectionSettings } from "./connection-settings.ts";
 import type { Section } from "./kubeconfig-section.ts";
 
 /** A user whose credentials come from a program or an identity provider. */
 export type PluginUser = Pick<User, "exec" | "authProvider">;
 
 /** Gives a function that fetches that user's current credentials. */
-export type LoadPlugin = (user: PluginUser) => Promise<() => Promise<Credentials>>;
+export type LoadPlugin = (user: PluginUser) => Promise<ConnectionSettings["credentials"]>;
 
 const EXEC_VERSIONS = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
 const EXEC_EXTENSION = "client.authentication.k8s.io/exec";
@@ -16,13 +16,14 @@ function clusterInfo(cluster: Section, ca: string | undefined): object {
     server: cluster.text("server"),
     "tls-server-name": cluster.text("tls-server-name"),
     "insecure-skip-tls-verify": cluster.flag("insecure-skip-tls-verify"),
+    "proxy-url": cluster.text("proxy-url"),
     "certificate-authority-data": ca && Buffer.from(ca).toString("base64"),
     config: cluster.items("extensions").find((item) => item.text("name") === EXEC_EXTENSION)?.fields.extension,
   };
 }
 
 function execUser(exec: Section, cluster: Section, ca: string | undefined): PluginUser {
-  exec.allowOnly("apiVersion", "command", "args", "env", "installHint", "interactiveMode", "provideClusterInfo");
+  exec.expectOnly("apiVersion", "command", "args", "env", "installHint", "interactiveMode", "provideClusterInfo");
   const [apiVersion = "", command, args] = [exec.text("apiVersion"), exec.text("command"), exec.fields.args ?? []];
   if (!EXEC_VERSIONS.includes(apiVersion)) throw exec.problem("apiVersion", `must be ${EXEC_VERSIONS.join(" or ")}`);
   if (!command) throw exec.problem("command", "is missing");

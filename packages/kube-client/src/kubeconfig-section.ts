@@ -1,5 +1,11 @@
 import { dirname, resolve } from "node:path";
-import { formatFieldPath, isRecord, parseDocuments, type FieldPath } from "@kubelet-ts/kube-model/documents";
+import {
+  formatFieldPath,
+  isRecord,
+  parseDocuments,
+  spellingHint,
+  type FieldPath,
+} from "@kubelet-ts/kube-model/documents";
 import { invalidKubeconfig } from "./connection-settings.ts";
 
 /** One map in a kubeconfig. Its errors name the file, line and field, and never quote a value. */
@@ -12,8 +18,10 @@ export interface Section {
   file(field: string): string | undefined;
   child(field: string): Section | undefined;
   items(field: string): Section[];
-  /** Refuses any other field that has a value. */
-  allowOnly(...fields: string[]): void;
+  /** Warns of any other field that has a value. Go passes over it, and so a file that it reads is read here too. */
+  expectOnly(...fields: string[]): void;
+  /** Refuses these, if they have a value. */
+  refuse(...fields: string[]): void;
   problem(field: string, what: string, cause?: unknown): Error;
 }
 
@@ -21,13 +29,15 @@ function isEmpty(value: unknown): boolean {
   return !value || (typeof value === "object" && Object.keys(value).length === 0);
 }
 
-export function parseKubeconfig(file: string, content: string): Section {
+export function parseKubeconfig(file: string, content: string, warn: (warning: string) => void): Section {
   const parsed = parseDocuments(content);
   if (parsed.kind === "invalid") throw invalidKubeconfig(`${file}:${parsed.line}: ${parsed.message}`);
   const [document, second] = parsed.documents;
-  if (second)
-    throw invalidKubeconfig(`${file}:${second.lineOf([])}: a kubeconfig is one document, and here is another`);
+  if (second) warn(`${file}:${second.lineOf([])}: only the first document is read`);
   if (!document || !isRecord(document.value)) throw invalidKubeconfig(`${file}: holds no kubeconfig`);
+  for (const { path, line } of document.duplicates) {
+    warn(`${file}:${line}: ${formatFieldPath(path)} is set again; the last value counts`);
+  }
 
   const problemAt = (path: FieldPath, what: string, cause?: unknown): Error =>
     invalidKubeconfig(`${file}:${document.lineOf(path)}: ${formatFieldPath(path)} ${what}`, cause);
@@ -59,9 +69,15 @@ export function parseKubeconfig(file: string, content: string): Section {
         if (!Array.isArray(list)) throw problem(field, "must be a list");
         return list.map((item, index) => sectionAt([...path, field, index], item));
       },
-      allowOnly(...allowed) {
-        const other = Object.keys(fields).find((field) => !allowed.includes(field) && !isEmpty(fields[field]));
-        if (other !== undefined) throw problem(other, `is not supported; these are: ${allowed.join(", ")}`);
+      expectOnly(...known) {
+        for (const field of Object.keys(fields).filter((each) => !known.includes(each) && !isEmpty(fields[each]))) {
+          const at = [...path, field];
+          warn(`${file}:${document?.lineOf(at)}: ${formatFieldPath(at)} is not a field${spellingHint(field, known)}`);
+        }
+      },
+      refuse(...unsupported) {
+        const used = unsupported.find((field) => !isEmpty(fields[field]));
+        if (used) throw problem(used, "is not supported");
       },
     };
   }

@@ -1,4 +1,4 @@
-import { createVirtualClock } from "@kubelet-ts/base/testing";
+import { createRecordingLogger, createVirtualClock } from "@kubelet-ts/base/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -28,7 +28,8 @@ function setUp(content, files = {}) {
   for (const [path, text] of Object.entries(files)) host.put(path, text);
   const plugins = [];
   const loadPlugin = async (user) => (plugins.push(user), async () => ({ token: "given" }));
-  return { host, plugins, load: () => loadKubeconfig("/etc/k/config", host, loadPlugin) };
+  const logger = createRecordingLogger();
+  return { host, plugins, logger, load: () => loadKubeconfig("/etc/k/config", host, { loadPlugin, logger }) };
 }
 
 const YAML = `apiVersion: v1
@@ -62,6 +63,17 @@ test.for([YAML, `\uFEFF---\n${YAML}---\n`.replaceAll("\n", "\r\n")])(
   },
 );
 
+test.for([
+  ["---\ncurrent-context: other", "21: only the first document is read", undefined],
+  ["    Token: hush", "20: users[0].user.Token is not a field (did you mean token?)", undefined],
+  ["    tokn: hush", "20: users[0].user.tokn is not a field (did you mean token?)", undefined],
+  ["    token: hush\n    token: last", "21: users[0].user.token is set again; the last value counts", "last"],
+])("what Go passes over is passed over, with a warning: %j", async ([more, warning, token]) => {
+  const { load, logger } = setUp(YAML + more);
+  expect(await (await load()).credentials()).toEqual({ ca, cert, key, token });
+  expect(logger.lines).toEqual([JSON.stringify(`/etc/k/config:${warning}`)]);
+});
+
 test("files are found from the kubeconfig's folder and read again each time, and one may hold both halves", async () => {
   const user = {
     "client-certificate": "../pki/now.pem",
@@ -90,7 +102,6 @@ test("an exec plugin is found from the kubeconfig's folder, and told about the c
 test.for([
   ["", "/etc/k/config: holds no kubeconfig"],
   ["a: [\nb", "/etc/k/config:2: "],
-  [`${YAML}---\n${YAML}`, "/etc/k/config:21: a kubeconfig is one document"],
   [`${YAML}    as: admin\n`, "/etc/k/config:20: users[0].user.as is not supported"],
   [{ "current-context": "" }, "current-context must name a context"],
   [{ "current-context": "there" }, 'current-context is "there", but no context has that name'],
@@ -99,7 +110,7 @@ test.for([
   [{ cluster: { server: "" } }, "cluster.server is missing"],
   [{ cluster: { server: "http://api:8080" } }, "server must begin with https://"],
   [{ cluster: { server: "https://me:hush@api" } }, "server must not hold a user name or password"],
-  [{ cluster: { "proxy-url": "http://me:hush@proxy" } }, "cluster.proxy-url is not supported"],
+  [{ cluster: { "proxy-url": "ftp://me:hush@proxy" } }, "cluster.proxy-url is not an http, https or socks5 URL"],
   [{ cluster: { "insecure-skip-tls-verify": "false" } }, "must be true or false"],
   [{ cluster: { "insecure-skip-tls-verify": true, "certificate-authority": "ca" } }, "cannot be used together"],
   [{ cluster: { "certificate-authority": "ca", "certificate-authority-data": "x" } }, "cannot be used together"],

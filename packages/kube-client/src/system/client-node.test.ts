@@ -11,15 +11,17 @@ function configOf(cluster, user) {
   return config;
 }
 
-async function credentialsOf(user) {
+async function settingsOf(user) {
   const text = JSON.stringify({
     "current-context": "x",
     contexts: [{ name: "x", context: { cluster: "c", user: "u" } }],
     clusters: [{ name: "c", cluster: { server: "https://api" } }],
     users: [{ name: "u", user }],
   });
-  return (await loadKubeconfig("/config", { files: { readText: async () => text } })).credentials();
+  return loadKubeconfig("/config", { files: { readText: async () => text } });
 }
+
+const credentialsOf = async (user) => (await settingsOf(user)).credentials();
 
 const running = (script) => ({
   exec: { apiVersion: "client.authentication.k8s.io/v1", command: process.execPath, args: ["-e", script] },
@@ -27,16 +29,15 @@ const running = (script) => ({
 
 test("a KubeConfig gives its address and credentials", async () => {
   const config = configOf(
-    { caData: btoa("ca"), tlsServerName: "name" },
+    { caData: btoa("ca"), tlsServerName: "name", proxyUrl: "http://proxy" },
     { certData: btoa("cert"), keyData: btoa("key"), token: "t" },
   );
   const settings = settingsFromKubeConfig(config);
-  expect(settings).toMatchObject({ server: "https://api", serverName: "name" });
+  expect(settings).toMatchObject({ server: "https://api", serverName: "name", proxy: "http://proxy" });
   expect(await settings.credentials()).toEqual({ ca: "ca", cert: "cert", key: "key", token: "t" });
 });
 
 test("what a KubeConfig asks for and would not get is refused by name", () => {
-  expect(() => settingsFromKubeConfig(configOf({ proxyUrl: "http://proxy" }))).toThrow("proxyUrl is not supported");
   expect(() => settingsFromKubeConfig(configOf({}, { impersonateUser: "x" }))).toThrow(
     "impersonateUser is not supported",
   );
@@ -46,6 +47,14 @@ test("an exec plugin is run with the protocol's variable, and its credentials ar
   const script = `const token = JSON.parse(process.env.KUBERNETES_EXEC_INFO).kind;
     console.log(JSON.stringify({ status: { token, clientCertificateData: "cert", clientKeyData: "key" } }))`;
   expect(await credentialsOf(running(script))).toEqual({ token: "ExecCredential", cert: "cert", key: "key" });
+});
+
+test("a plugin's answer is kept until it expires or is rejected", async () => {
+  const status = "{ token: String(process.pid), expirationTimestamp: '2999-01-01T00:00:00Z' }";
+  const { credentials } = await settingsOf(running(`console.log(JSON.stringify({ status: ${status} }))`));
+  const { token } = await credentials();
+  expect((await credentials({ wereRejected: false })).token).toBe(token);
+  expect((await credentials({ wereRejected: true })).token).not.toBe(token);
 });
 
 test("a plugin's failure is told, but never its output", async () => {

@@ -27,7 +27,7 @@ export function settingsFromKubeConfig(config: KubeConfig): ConnectionSettings {
   if (!cluster || !user) throw invalidKubeconfig("the KubeConfig's current context needs a cluster and a user");
   const problem = problemWithServer(cluster.server);
   if (problem) throw invalidKubeconfig(`the KubeConfig's server ${problem}`);
-  const unsupported = { proxyUrl: cluster.proxyUrl, username: user.username, impersonateUser: user.impersonateUser };
+  const unsupported = { username: user.username, impersonateUser: user.impersonateUser };
   for (const [field, value] of Object.entries(unsupported)) {
     if (value) throw invalidKubeconfig(`the KubeConfig's ${field} is not supported`);
   }
@@ -35,6 +35,7 @@ export function settingsFromKubeConfig(config: KubeConfig): ConnectionSettings {
     server: cluster.server,
     serverName: cluster.tlsServerName,
     insecure: cluster.skipTLSVerify,
+    proxy: cluster.proxyUrl,
     credentials: () => credentialsOf(config),
   };
 }
@@ -42,16 +43,23 @@ export function settingsFromKubeConfig(config: KubeConfig): ConnectionSettings {
 export const loadClientNodePlugin: LoadPlugin = async (user) => {
   // This module alone costs a fifth of the memory that the whole library does.
   const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    { name: "unused", server: "https://unused.invalid", skipTLSVerify: false },
-    { name: "plugin", ...user },
-  );
-  return () =>
-    credentialsOf(config).catch((error: unknown) => {
+  const configure = (): KubeConfig => {
+    const config = new KubeConfig();
+    config.loadFromClusterAndUser(
+      { name: "unused", server: "https://unused.invalid", skipTLSVerify: false },
+      { name: "plugin", ...user },
+    );
+    return config;
+  };
+  let config = configure();
+  return (last) => {
+    // The library keeps a plugin's answer until it expires, even if it has been revoked.
+    if (last?.wereRejected) config = configure();
+    return credentialsOf(config).catch((error: unknown) => {
       // The JSON parser's message quotes the plugin's output, which may be a token.
       const why =
         error instanceof SyntaxError ? "its output is not JSON" : messageOf(error).trim() || "it gave no reason";
       throw new Error(`the kubeconfig's credential plugin failed: ${why}`);
     });
+  };
 };

@@ -7,10 +7,11 @@ import {
   type OutgoingHttpHeaders,
 } from "node:http2";
 import { isIP } from "node:net";
-import { checkServerIdentity, connect as connectTls, type TLSSocket } from "node:tls";
+import { checkServerIdentity, connect as connectTls, createSecureContext, type TLSSocket } from "node:tls";
 import { formatDuration, onAbort, type Cancel, type Clock } from "@kubelet-ts/base";
 import type { ConnectionSettings, Credentials } from "../connection-settings.ts";
 import type { ApiResponse } from "../transport.ts";
+import { addressOf } from "./proxy-choice.ts";
 
 export interface Connection {
   /** Whether it takes new requests at all. */
@@ -33,20 +34,23 @@ const RETIREMENT_MS = 30_000;
 /** The default of 64 KiB would take many round trips over a large list. */
 const WINDOW_BYTES = 4 * 2 ** 20;
 
-function dial({ server, serverName, insecure }: ConnectionSettings, { ca, cert, key }: Credentials): TLSSocket {
-  const url = new URL(server);
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  const name = serverName ?? host;
+async function dial(
+  { server, serverName, insecure, proxy }: ConnectionSettings,
+  { ca, cert, key }: Credentials,
+  signal: AbortSignal,
+): Promise<TLSSocket> {
+  const target = addressOf(new URL(server));
+  const name = serverName ?? target.host;
+  // A key that does not match fails here, before there is a tunnel to close.
+  const secureContext = createSecureContext({ ca, cert, key });
+  const trust = { secureContext, rejectUnauthorized: !insecure };
   return connectTls({
-    host,
-    port: Number(url.port || 443),
-    ca,
-    cert,
-    key,
+    ...target,
+    ...trust,
+    socket: proxy ? await (await import("./tunnel.ts")).openTunnel(new URL(proxy), target, trust, signal) : undefined,
     ALPNProtocols: ["h2"],
     servername: isIP(name) ? undefined : name,
     checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
-    rejectUnauthorized: !insecure,
   });
 }
 
@@ -149,7 +153,7 @@ export async function openConnection(
   credentials: Credentials,
   { clock, signal, lifetime }: { clock: Clock; signal: AbortSignal; lifetime: AbortSignal },
 ): Promise<Connection> {
-  const socket = dial(settings, credentials);
+  const socket = await dial(settings, credentials, signal);
   try {
     await once(socket, "secureConnect", { signal });
     if (socket.alpnProtocol !== "h2") throw new Error("the server, or a proxy before it, does not speak HTTP/2");

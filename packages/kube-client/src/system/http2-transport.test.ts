@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { createServer as createHttpServer } from "node:http";
 import { constants, createSecureServer } from "node:http2";
+import { createServer as createHttpsServer } from "node:https";
 import { connect, createServer } from "node:net";
-import { createScope } from "@kubelet-ts/base";
+import { createNotifier, createScope } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock } from "@kubelet-ts/base/testing";
 import { systemNetwork } from "@kubelet-ts/host";
 import { expect, onTestFinished, test } from "vitest";
@@ -61,6 +63,7 @@ async function setUp({ maxConcurrentStreams = 100, path = "", ...options } = {})
     credentials: async () => (state.reads++, state.credentials()),
     clock,
     random: createSeededRandom(1),
+    environment: {},
     ...options,
   });
   const cut = () => state.sockets.splice(0).forEach((socket) => socket.destroy());
@@ -217,4 +220,63 @@ test("closing ends what runs, refuses what follows and leaves no timer", async (
   expect((await watch).message).toBe("the transport was closed");
   await expect(send("/")).rejects.toThrow("the transport was closed");
   await expect.poll(() => clock.pendingTimers()).toBe(0);
+});
+
+test("new credentials are used from the next request on, while a watch goes on over the old connection", async () => {
+  const news = createNotifier();
+  const { state, send, echo } = await setUp({ onNewCredentials: news.subscribe });
+  await send("/watch");
+  state.credentials = () => ({ ca: serving.cert, ...bob });
+  news.notify();
+  expect((await echo()).client).toBe("bob");
+  expect(state.streams[0].closed).toBe(false);
+});
+
+/** Joins a proxy's client to the loopback port that it asked for, whatever the host. */
+function splice(near, port, greeting) {
+  const far = connect(port, "127.0.0.1");
+  for (const socket of [near, far]) onTestFinished(() => void socket.on("error", () => {}).destroy());
+  near.write(greeting);
+  near.pipe(far).pipe(near);
+}
+
+async function behindProxy(proxy) {
+  const { relay } = await setUp();
+  const server = `https://api:${relay.address().port}`;
+  return setUp({ server, environment: { HTTPS_PROXY: proxy } });
+}
+
+test.for(["http", "https"])("an %s proxy is given the server's name and the password", async (scheme) => {
+  const asked = [];
+  const proxy = (scheme === "http" ? createHttpServer() : createHttpsServer(serving)).on(
+    "connect",
+    ({ url, headers }, socket) => {
+      asked.push(url, atob(headers["proxy-authorization"].slice(6)));
+      splice(socket, new URL(`https://${url}`).port, "HTTP/1.1 200 OK\r\n\r\n");
+    },
+  );
+  const { echo } = await behindProxy(`${scheme}://me:p%40ss@127.0.0.1:${await listen(proxy)}`);
+  expect((await echo()).client).toBe("alice");
+  expect(asked).toEqual([expect.stringMatching(/^api:\d+$/), "me:p@ss"]);
+});
+
+test("a SOCKS proxy is given the server's name", async () => {
+  const asked = [];
+  const proxy = createServer((socket) =>
+    socket.once("data", () => {
+      socket.write(Uint8Array.of(5, 0));
+      socket.once("data", (request) => {
+        asked.push(request.subarray(5, -2).toString());
+        splice(socket, request.readUInt16BE(request.length - 2), Uint8Array.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+      });
+    }),
+  );
+  const { echo } = await behindProxy(`socks5://127.0.0.1:${await listen(proxy)}`);
+  expect([(await echo()).client, asked]).toEqual(["alice", ["api"]]);
+});
+
+test("a proxy's refusal is told, and its password is not", async () => {
+  const proxy = createHttpServer().on("connect", (_, socket) => socket.end("HTTP/1.1 407 Who Is It\r\n\r\n"));
+  const { echo } = await behindProxy(`http://me:hush@127.0.0.1:${await listen(proxy)}`);
+  await expect(echo()).rejects.toThrow(/\d: the proxy 127.0.0.1:\d+: it answered 407 Who Is It$/);
 });

@@ -19,10 +19,13 @@ import {
 } from "../connection-settings.ts";
 import type { ApiRequest, ApiResponse, ApiTransport } from "../transport.ts";
 import { openConnection, StreamRefused, type Connection } from "./http2-connection.ts";
+import { chooseProxy, type Environment } from "./proxy-choice.ts";
 
 export interface Http2TransportOptions extends ConnectionSettings {
   /** The API server takes the part before the slash as the manager of the fields that we write. */
   userAgent?: string;
+  /** Where `HTTPS_PROXY` and `NO_PROXY` are read: this process's own by default. */
+  environment?: Environment;
   clock?: Clock;
   random?: Random;
 }
@@ -45,11 +48,13 @@ export function createHttp2Transport(options: Http2TransportOptions): Http2Trans
   const {
     server,
     userAgent = "kubelet/v1.34.3 (linux) kubelet-ts",
+    environment = process.env,
     clock = systemClock,
     random = systemRandom,
   } = options;
   const problem = problemWithServer(server);
   if (problem) throw invalidKubeconfig(`the API server's address ${problem}`);
+  const route = { ...options, proxy: chooseProxy(options, environment) };
   const pathPrefix = new URL(server).pathname.replace(/\/+$/, "");
   const closing = new AbortController();
   const lifetime = closing.signal;
@@ -58,15 +63,19 @@ export function createHttp2Transport(options: Http2TransportOptions): Http2Trans
   let connections: Connection[] = [];
   let credentials: Credentials = {};
   let credentialsDueMs = -Infinity;
+  let wereRejected = false;
   let dialDueMs = -Infinity;
   // Callers share each of these, so a node's hundreds of watches make one attempt between them.
   let reading: Promise<void> | undefined;
   let dialing: Promise<void> | undefined;
+  const stopListening = options.onNewCredentials?.(() => (credentialsDueMs = -Infinity));
 
   async function readCredentials(): Promise<void> {
+    const last = { wereRejected };
+    wereRejected = false;
     credentialsDueMs = clock.monotonicMs() + CREDENTIALS_MAX_AGE_MS;
     const fresh = await withTimeout(clock, CREDENTIALS_TIMEOUT_MS, lifetime, (signal) =>
-      abortable(options.credentials(), signal),
+      abortable(options.credentials(last), signal),
     );
     if (fresh.ca !== credentials.ca || fresh.cert !== credentials.cert) for (const old of connections) old.retire();
     credentials = fresh;
@@ -78,7 +87,7 @@ export function createHttp2Transport(options: Http2TransportOptions): Http2Trans
     try {
       await readCredentials();
       const connection = await withTimeout(clock, CONNECT_TIMEOUT_MS, lifetime, (signal) =>
-        openConnection(options, credentials, { clock, signal, lifetime }),
+        openConnection(route, credentials, { clock, signal, lifetime }),
       );
       if (!connection.isOpen()) throw new Error("the server closed the connection at once");
       connections.push(connection);
@@ -129,14 +138,20 @@ export function createHttp2Transport(options: Http2TransportOptions): Http2Trans
       for (let attempt = 1; ; attempt++) {
         try {
           const response = await sendOnce(request, signal);
-          if (response.status === 401) credentialsDueMs = -Infinity;
+          if (response.status === 401) {
+            wereRejected = true;
+            credentialsDueMs = -Infinity;
+          }
           return response;
         } catch (error) {
           if (!(error instanceof StreamRefused) || attempt === MAX_ATTEMPTS) throw error;
         }
       }
     },
-    close: () => closing.abort(new Error("the transport was closed")),
+    close() {
+      stopListening?.();
+      closing.abort(new Error("the transport was closed"));
+    },
   };
 }
 
