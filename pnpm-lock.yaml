@@ -495,16 +495,24 @@ importers:
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
-    devDependencies:
-      '@kubelet-ts/host':
-        specifier: workspace:^
-        version: link:../host
+      '@peculiar/x509':
+        specifier: ~1.12.3
+        version: 1.12.4
+      socks:
+        specifier: ^2.8.7
+        version: 2.8.11
+      yaml:
+        specifier: ^2.8.1
+        version: 2.9.1
 
   packages/kube-model:
     dependencies:
