@@ -24,11 +24,12 @@ test("a hostPort leads from the node to the pod, on its hostIP and protocol alon
 });
 
 test("hostname, subdomain and hostAliases make the managed hosts file", async ({ ns }) => {
-  const containers = [container("hostname; hostname -i", { name: "name" }), container("cat /etc/hosts")];
-  const { name, main } = await outputsOf(ns, "p", { hostname: "web", subdomain: "shop", hostAliases, containers });
-  const [hostname, ip] = name?.split("\n") ?? [];
+  // One container, since the Go kubelet rewrites the file in place for each that it starts.
+  const containers = [container("hostname; hostname -i; cat /etc/hosts")];
+  const { main } = await outputsOf(ns, "p", { hostname: "web", subdomain: "shop", hostAliases, containers });
+  const [hostname, ip, ...hosts] = main?.split("\n") ?? [];
   expect(hostname).toBe("web");
-  expect(main?.split("\n")).toEqual([
+  expect(hosts).toEqual([
     "# Kubernetes-managed hosts file.",
     "127.0.0.1\tlocalhost",
     "::1\tlocalhost ip6-localhost ip6-loopback",

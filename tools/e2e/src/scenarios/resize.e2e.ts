@@ -1,6 +1,18 @@
 import type { V1Pod, V1PodCondition, V1ResourceRequirements } from "@kubernetes/client-node";
 import { expect } from "vitest";
-import { conditionOf, container, hasRestarted, idle, isReady, readNode, statusOf, test } from "../harness/index.ts";
+import {
+  conditionOf,
+  container,
+  hasRestarted,
+  idle,
+  isReady,
+  readNode,
+  statusOf,
+  test,
+  fetchSummary,
+  until,
+  type TestNamespace,
+} from "../harness/index.ts";
 import { containerIdOf, limitsOf, MIB, resize, withShares } from "../harness/inspect.ts";
 
 const sized = (cpu: number, memory: number): V1ResourceRequirements => ({
@@ -23,6 +35,19 @@ function runsWith(resources: V1ResourceRequirements, name?: string): (pod: V1Pod
       same(actual?.limits, resources.limits)
     );
   };
+}
+
+/** The Go kubelet lowers a memory limit only once it has a figure for the pod and its container, some seconds in. */
+async function untilMeasured(ns: TestNamespace, name: string, atLeastBytes = 0): Promise<void> {
+  await until(
+    `the memory use of ${name}`,
+    async () => {
+      const { pods } = await fetchSummary("?only_cpu_and_memory=true");
+      const pod = pods.find(({ podRef }) => podRef.namespace === ns.name && podRef.name === name);
+      return [pod, pod?.containers[0]].every((each) => (each?.memory?.["usageBytes"] ?? -1) >= atLeastBytes);
+    },
+    { intervalMs: 1000 },
+  );
 }
 
 test("a resize changes the container's and the pod's cgroups in place, up and down", async ({ ns }) => {
@@ -78,6 +103,7 @@ test("resizePolicy RestartContainer restarts for that resource alone, also when 
   await ns.wait("p", (pod) => hasRestarted()(pod) && runsWith(resources)(pod));
   await ns.event("p", "Killing", /^Container main resize requires restart$/);
 
+  await untilMeasured(ns, "p");
   await resize(ns, "p", { main: sized(600, 48) });
   const pod = await ns.wait("p", (version) => hasRestarted(2)(version) && runsWith(sized(600, 48))(version));
   expect([limitsOf(pod, "main").memoryBytes, limitsOf(pod).memoryBytes]).toEqual([48 * MIB, 48 * MIB]);
@@ -115,6 +141,7 @@ test("a resize beyond the node is Infeasible, changes nothing, and can be taken 
 test("a memory limit is not lowered below what is in use, until the use falls", async ({ ns }) => {
   const before = await ns.start("p", { containers: [container(idle, { resources: sized(800, 128) })] });
   await ns.sh("p", "dd if=/dev/zero of=/dev/shm/held bs=1M count=50");
+  await untilMeasured(ns, "p", 50 * MIB);
   await resize(ns, "p", { main: sized(800, 32) });
   const stuck = await ns.nudging(
     "p",
