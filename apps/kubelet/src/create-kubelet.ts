@@ -2,6 +2,7 @@ import { createScope, createWatched, KubeletError, runTogether, type Service } f
 import type { KubeletConfig } from "@kubelet-ts/config";
 import type { Pressure } from "@kubelet-ts/eviction";
 import { createLayout, discardEvents } from "@kubelet-ts/kube-model";
+import { nodeNameOf } from "./node-name.ts";
 import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
 import { wireDiagnostics } from "./wire-diagnostics.ts";
@@ -28,7 +29,7 @@ async function runOnce(services: Service[], pods: PodParts, timeoutMs: number, s
 /** The whole agent. Stopping it stops no pod. */
 export function createKubelet(config: KubeletConfig, ports: Ports): Service {
   const { host, network, clock, random } = ports;
-  const nodeName = (config.hostnameOverride || host.machine.hostname()).trim().toLowerCase();
+  const nodeName = nodeNameOf(config, host);
   const layout = createLayout({ rootDir: config.rootDir, podLogsDir: config.podLogsDir });
 
   return {

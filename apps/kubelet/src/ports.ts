@@ -2,8 +2,8 @@ import type { Clock, Logger, Random, Subscribe } from "@kubelet-ts/base";
 import type { Gzip } from "@kubelet-ts/container-logs";
 import type { CriCall, CriClient } from "@kubelet-ts/cri-client";
 import type { DBus, Host, Network } from "@kubelet-ts/host";
-import type { ApiTransport } from "@kubelet-ts/kube-client";
 import type { Grpc } from "@kubelet-ts/plugins";
+import type { ApiPorts } from "./api-ports.ts";
 
 /** Everything through which the agent meets the outside. With fakes for all, it runs deterministically. */
 export interface Ports {
@@ -15,8 +15,8 @@ export interface Ports {
   readonly grpc: Grpc;
   readonly cri: CriClient;
   readonly onCriCall?: Subscribe<CriCall>;
-  /** Absent when standalone. The heartbeat has a connection of its own, which pods' traffic cannot clog. */
-  readonly api?: { readonly main: ApiTransport; readonly heartbeat: ApiTransport; readonly host?: string };
+  /** Absent when standalone. */
+  readonly api?: ApiPorts;
   /** Code that is loaded when it is first needed. Without it there are no profiles and no traces. */
   readonly load?: {
     profiles(): Promise<typeof import("@kubelet-ts/diagnostics/profiles")>;

@@ -31,6 +31,7 @@ export function wireServer(
     healthzPort: config.healthzPort,
     streamIdleTimeoutMs: config.streamingConnectionIdleTimeout,
 
+    certificate: api?.servingCertificate?.current,
     certDir: config.certDir,
     tlsCertFile: config.tlsCertFile,
     tlsPrivateKeyFile: config.tlsPrivateKeyFile,

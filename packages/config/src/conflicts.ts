@@ -8,6 +8,10 @@ export function* conflicts(config: KubeletConfig, named: (key: string) => string
   if ((config.tlsCertFile === "") !== (config.tlsPrivateKeyFile === "")) {
     yield `${named("tlsCertFile")} and ${named("tlsPrivateKeyFile")} must be set together`;
   }
+  if (config.serverTLSBootstrap && !features.RotateKubeletServerCertificate) {
+    yield `${named("serverTLSBootstrap")} needs the feature gate RotateKubeletServerCertificate`;
+  }
+  if (config.exitOnLockContention && config.lockFile === "") yield "--exit-on-lock-contention needs --lock-file";
   if (config.imageCredentialProviderConfig !== "" && config.imageCredentialProviderBinDir === "") {
     yield "--image-credential-provider-config needs --image-credential-provider-bin-dir";
   }

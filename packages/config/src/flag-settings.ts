@@ -3,8 +3,6 @@ import { nodeIps, nodeLabels } from "./kubelet-types.ts";
 import { honoured, ignored, refused, type Declare, type Setting, type Table } from "./setting.ts";
 import { bool, duration, int, oneOf, path, text, textWhere, type ValueType } from "./value-type.ts";
 
-const noBootstrap = ignored("certificates are not requested or rotated yet");
-const noLock = refused("no lock is taken, so two kubelets could run at once");
 const perContainer = ignored("only --maximum-dead-containers-per-container decides which ended containers are kept");
 const noMounter = ignored("no mount helper is run");
 const noCadvisor = ignored("there is no cAdvisor here");
@@ -20,9 +18,9 @@ export const FLAG_SETTINGS = {
   configFile: honoured(path, "", "KubeletConfiguration file. Flags override it.", "config"),
   configDir: honoured(path, "", "Folder of *.conf files that override --config, in order of name.", "config-dir"),
   kubeconfig: honoured(path, "", "How to reach the API server. Without it, the kubelet runs standalone.", "kubeconfig"),
-  bootstrapKubeconfig: noBootstrap(path, "", "Credentials with which to ask for a client certificate.", "bootstrap-kubeconfig"),
+  bootstrapKubeconfig: honoured(path, "", "Credentials with which to ask for a client certificate.", "bootstrap-kubeconfig"),
   rootDir: honoured(path, "/var/lib/kubelet", "Folder of volumes and state.", "root-dir"),
-  certDir: honoured(path, "/var/lib/kubelet/pki", "Folder of the self-signed serving certificate.", "cert-dir"),
+  certDir: honoured(path, "/var/lib/kubelet/pki", "Folder of the certificates that are made or requested.", "cert-dir"),
   hostnameOverride: honoured(nodeName, "", "Name of the Node, instead of the host name.", "hostname-override"),
   nodeIP: honoured(nodeIps, "", "The Node's address, or one of each family.", "node-ip"),
   nodeLabels: honoured(nodeLabels, {}, "Labels of a newly created Node.", "node-labels"),
@@ -33,8 +31,8 @@ export const FLAG_SETTINGS = {
   maximumDeadContainersPerContainer: honoured(int(-(2 ** 31)), 1, "Most ended instances kept of one container.", "maximum-dead-containers-per-container"),
   minimumContainerTTLDuration: perContainer(duration, 0, "Youngest ended container that may be removed.", "minimum-container-ttl-duration"),
   allocatableIgnoresEviction: honoured(bool, false, "Leave evictionHard out of allocatable.", "experimental-allocatable-ignore-eviction"),
-  lockFile: noLock(path, "", "File to lock while running.", "lock-file"),
-  exitOnLockContention: noLock(bool, false, "Exit when another process wants that lock.", "exit-on-lock-contention"),
+  lockFile: honoured(path, "", "File to lock while running.", "lock-file"),
+  exitOnLockContention: honoured(bool, false, "Exit when another process wants that lock.", "exit-on-lock-contention"),
   runtimeCgroups: honoured(text, "", "Cgroup of the container runtime, for its stats.", "runtime-cgroups"),
   mounterPath: noMounter(text, "", "Program that mounts volumes.", "experimental-mounter-path"),
 };

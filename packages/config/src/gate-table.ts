@@ -23,12 +23,14 @@ function gates(declare: Declare, stage: Gate["stage"], fallback: boolean, names:
 export const KUBELET_GATES = {
   AllAlpha: gate(honoured, "alpha", false),
   AllBeta: gate(honoured, "beta", false),
+  AllowDNSOnlyNodeCSR: gate(honoured, "deprecated", false),
   ContainerCheckpoint: gate(honoured, "beta", true),
   CustomCPUCFSQuotaPeriod: gate(honoured, "alpha", false),
   ImageVolume: gate(honoured, "beta", false),
   KubeletCrashLoopBackOffMax: gate(honoured, "alpha", false),
   KubeletFineGrainedAuthz: gate(honoured, "beta", true),
   ReduceDefaultCrashLoopBackOffDecay: gate(honoured, "alpha", false),
+  RotateKubeletServerCertificate: gate(honoured, "beta", true),
 
   ContainerRestartRules: gate(unsafeToIgnore, "alpha", false),
   ContainerStopSignals: gate(unsafeToIgnore, "alpha", false),
@@ -95,7 +97,6 @@ export const KUBELET_GATES = {
   QOSReserved: gate(honoured, "alpha", false),
   ReloadKubeletServerCertificateFile: gate(fixed, "beta", true),
   ResourceHealthStatus: gate(fixed, "alpha", false),
-  RotateKubeletServerCertificate: gate(fixed, "beta", true),
   RuntimeClassInImageCriApi: gate(fixed, "alpha", false),
   SELinuxChangePolicy: gate(fixed, "beta", true),
   SELinuxMount: gate(fixed, "beta", false),
@@ -133,7 +134,7 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     StructuredAuthenticationConfigurationEgressSelector TokenRequestServiceAccountUIDValidation
     TranslateStreamCloseWebsocketRequests WatchList WindowsGracefulNodeShutdown`),
   ...gates(elsewhere, "deprecated", false,
-    `AllowDNSOnlyNodeCSR AllowInsecureKubeletCertificateSigningRequests AllowServiceLBStatusOnNonLB KMSv1
+    `AllowInsecureKubeletCertificateSigningRequests AllowServiceLBStatusOnNonLB KMSv1
     SeparateCacheWatchRPC WatchFromStorageWithoutResourceVersion WindowsHostNetwork`),
   ...gates(elsewhere, "deprecated", true,
     `AggregatedDiscoveryRemoveBetaType StorageNamespaceIndex`),

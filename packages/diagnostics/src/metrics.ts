@@ -4,6 +4,7 @@ import type { ExtraRoute } from "@kubelet-ts/server-api";
 import type { VolumeSummary } from "@kubelet-ts/volume-manager";
 import { recordActions } from "./action-metrics.ts";
 import { recordApiCalls, recordStatusWrites } from "./api-metrics.ts";
+import { recordCertificates } from "./certificate-metrics.ts";
 import { addVolumeGauge, recordCgroupOperations, recordVolumeOperations } from "./host-metrics.ts";
 import { addIdentityGauges, type Identity } from "./identity-metrics.ts";
 import type { Observers, PodView } from "./observers.ts";
@@ -71,6 +72,7 @@ export function createMetrics(options: MetricsOptions): Metrics {
 
   return {
     observers: {
+      certificates: recordCertificates(main, clock),
       cgroups: recordCgroupOperations(main),
       criClient: {
         onCall(call) {

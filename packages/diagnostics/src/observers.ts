@@ -12,11 +12,13 @@ import type { PodState, PodWorkersOptions } from "@kubelet-ts/pod-workers";
 import type { ProberOptions } from "@kubelet-ts/prober";
 import type { HandlerOptions } from "@kubelet-ts/server-api";
 import type { VolumeManagerOptions } from "@kubelet-ts/volume-manager";
+import type { CertificateObservers } from "./certificate-metrics.ts";
 
 type Hooks<Options, Name extends keyof Options> = Required<Pick<Options, Name>>;
 
 /** For each package, the options through which it reports. Spread them into its factory's. */
 export interface Observers {
+  readonly certificates: CertificateObservers;
   readonly cgroups: Hooks<CgroupsOptions, "onOperation">;
   readonly criClient: Hooks<CallSettings, "onCall">;
   readonly eviction: Hooks<EvictionOptions, "onEviction">;

@@ -1,4 +1,4 @@
-import { untilAborted } from "@kubelet-ts/base";
+import { createWatched, untilAborted } from "@kubelet-ts/base";
 import { createRecordingLogger, createVirtualClock, start } from "@kubelet-ts/base/testing";
 import { decodeText, readAll, type Connection } from "@kubelet-ts/host";
 import { createFakeHost, createFakeNetwork } from "@kubelet-ts/host/testing";
@@ -233,6 +233,19 @@ describe("ports", () => {
     onTestFinished(start(createServer(settings)).stop);
     await clock.advance(0);
     expect(await ask("GET /healthz", { tls: { insecure: false, ca } })).toBe("200 ok");
+  });
+
+  test("a certificate from elsewhere is awaited, and each new one is served", async () => {
+    const certificate = createWatched(undefined);
+    const { ask, clock, host, network } = await setUp({ certificate });
+    await expect(ask("GET /healthz")).rejects.toMatchObject({ code: "ECONNREFUSED" });
+    for (const commonName of ["first", "second"]) {
+      const pair = await network.selfSignedCertificate({ commonName, dnsNames: ["node"], ips: [] });
+      certificate.set(pair);
+      await clock.advance(1000);
+      expect(await ask("GET /healthz", { tls: { insecure: false, ca: pair.cert } })).toBe("200 ok");
+    }
+    expect(host.now.stat("/var/lib/kubelet/pki")).toBeUndefined();
   });
 
   test("a replaced authority takes effect, and a missing one changes nothing", async () => {

@@ -82,7 +82,7 @@ export function createServer(options: ServerOptions): Service {
 
   const secure: Service = {
     async run(signal) {
-      const tls = await loadServingTls(options, hostname, { files: host.files, network, clock, logger });
+      const tls = await loadServingTls(options, hostname, { files: host.files, network, clock, logger }, signal);
       const at = { host: address, port, tls: tls.initial };
       const server = await listen("port, address and the TLS settings", at, createHandler(options), signal);
       await tls.keepFresh((fresh) => server.setTls(fresh), signal).finally(() => server.closed);

@@ -20,16 +20,19 @@ async function setUpProcess(config: KubeletConfig, logger: Logger): Promise<void
   await tolerate("the limit on open files", processes.setOwnOpenFilesLimit(config.maxOpenFiles));
 }
 
-function stopSignal(logger: Logger): AbortSignal {
-  const stop = new AbortController();
-  for (const name of ["SIGTERM", "SIGINT"] as const) {
-    process.once(name, () => {
-      logger.info("Stopping; pods keep running", { signal: name });
-      stop.abort();
-      setTimeout(() => process.exit(0), MAX_STOP_MS);
-    });
+/** Waits for the lock file first, so that until then a signal simply ends the process. */
+async function arrangeStop(config: KubeletConfig, stop: AbortController, logger: Logger): Promise<void> {
+  const stopFor = (cause: string): void => {
+    logger.info("Stopping; pods keep running", { cause });
+    stop.abort();
+    setTimeout(() => process.exit(0), MAX_STOP_MS);
+  };
+  if (config.lockFile) {
+    const { holdLockFile } = await import("./lock-file.ts");
+    const giveWay = (): void => stopFor("another process wants the lock file");
+    holdLockFile(config.lockFile, logger, config.exitOnLockContention ? giveWay : undefined);
   }
-  return stop.signal;
+  for (const name of ["SIGTERM", "SIGINT"] as const) process.once(name, () => stopFor(name));
 }
 
 async function run(config: KubeletConfig, warnings: readonly string[]): Promise<number> {
@@ -46,8 +49,10 @@ async function run(config: KubeletConfig, warnings: readonly string[]): Promise<
   logger.info("Starting", { kubeletVersion: kubeletVersion(KUBELET_TS_VERSION), node: process.version });
   for (const warning of warnings) logger.warn(warning);
 
-  const signal = stopSignal(logger);
+  const stop = new AbortController();
+  const { signal } = stop;
   try {
+    await arrangeStop(config, stop, logger);
     const ports = await systemPorts(config, KUBELET_TS_VERSION, logger);
     await setUpProcess(config, logger);
     await createKubelet(config, { ...ports, setVerbosity: (level) => (verbosity = level) }).run(signal);
