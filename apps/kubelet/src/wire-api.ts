@@ -16,6 +16,11 @@ import {
   type RuntimeClasses,
   type Services,
 } from "@kubelet-ts/kube-client";
+import {
+  createServingCertificate,
+  type KeptCertificate,
+  type ServingCertificateOptions,
+} from "@kubelet-ts/kube-client/certificates";
 import type { EventRecorder } from "@kubelet-ts/kube-model";
 import type { Ports } from "./ports.ts";
 
@@ -28,6 +33,25 @@ export interface ApiParts extends Service {
   readonly services: Services;
   readonly runtimeClasses: RuntimeClasses;
   readonly reviews: AccessReviews;
+  /** Only with `serverTLSBootstrap`. */
+  readonly servingCertificate?: KeptCertificate;
+}
+
+function wireServingCertificate(
+  config: KubeletConfig,
+  { host, clock, random, logger }: Ports,
+  own: Pick<ServingCertificateOptions, "client" | "node" | "nodeName">,
+): KeptCertificate {
+  return createServingCertificate({
+    ...own,
+    certDir: config.certDir,
+    firstFiles: config.tlsCertFile ? { cert: config.tlsCertFile, key: config.tlsPrivateKeyFile } : undefined,
+    allowDnsOnly: config.features.AllowDNSOnlyNodeCSR,
+    host,
+    clock,
+    random,
+    logger: logger.named("certificates"),
+  });
 }
 
 /** The parts that exist only where there is an API server. */
@@ -38,7 +62,10 @@ export function wireApi(
   observers: Observers,
 ): ApiParts | undefined {
   const { api, clock, random } = ports;
-  if (!api) return undefined;
+  if (!api) {
+    if (config.serverTLSBootstrap) ports.logger.warn("serverTLSBootstrap has no effect without --kubeconfig");
+    return undefined;
+  }
   const logger = ports.logger.named("kube-client");
   const pacing = { qps: config.kubeAPIQPS, burst: config.kubeAPIBurst, clock, random, ...observers.kubeClient };
   const client = createKubeClient({ ...pacing, transport: api.main, logger });
@@ -48,8 +75,16 @@ export function wireApi(
   const ownNode = createOwnNode(common);
   const objects = createPodObjects(common);
   const services = createServices(common);
+  const servingCertificate =
+    config.serverTLSBootstrap && config.enableServer
+      ? wireServingCertificate(config, ports, { client, nodeName, node: ownNode.node })
+      : undefined;
+  if (servingCertificate) observers.certificates.rotatesServer(servingCertificate);
+  if (api.certificate && config.rotateCertificates) observers.certificates.rotatesClient(api.certificate);
+  const certificates = [api.certificate, servingCertificate].filter((kept) => kept !== undefined);
   return {
-    ...runTogether(events, ownNode, objects, services),
+    ...runTogether(...certificates, events, ownNode, objects, services),
+    servingCertificate,
     client,
     events,
     ownNode,

@@ -2,7 +2,6 @@ import { cipherSuite, ip, port, tracing } from "./kubelet-types.ts";
 import { honoured, ignored, MINUTE, SECOND } from "./setting.ts";
 import { bool, duration, int, listOf, oneOf, optional, orZero, path, text, unread } from "./value-type.ts";
 
-const noRotation = ignored("certificates are not requested or rotated yet");
 const noLocks = ignored("JavaScript has no locks to contend for");
 const noJournal = ignored("the journal is not served");
 const noneHidden = ignored("no metric is hidden");
@@ -24,8 +23,8 @@ export const SERVER_SETTINGS = {
   tlsPrivateKeyFile: honoured(path, "", "Key of the serving certificate.", "tls-private-key-file"),
   tlsCipherSuites: honoured(listOf(cipherSuite), [], "Cipher suites to offer, by IANA name.", "tls-cipher-suites"),
   tlsMinVersion: honoured(tlsVersion, "", "Oldest TLS version to accept.", "tls-min-version"),
-  rotateCertificates: noRotation(bool, false, "Renew the client certificate.", "rotate-certificates"),
-  serverTLSBootstrap: noRotation(bool, false, "Get the serving certificate from the cluster.", "rotate-server-certificates"),
+  rotateCertificates: honoured(bool, false, "Renew the client certificate.", "rotate-certificates"),
+  serverTLSBootstrap: honoured(bool, false, "Get the serving certificate from the cluster.", "rotate-server-certificates"),
   authentication: {
     x509: {
       clientCAFile: honoured(path, "", "Authorities whose client certificates are accepted.", "client-ca-file"),

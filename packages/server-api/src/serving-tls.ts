@@ -1,9 +1,20 @@
 import { isIP } from "node:net";
 import { dirname } from "node:path/posix";
-import { createWakeup, KubeletError, messageOf, sleep, type Clock, type Logger } from "@kubelet-ts/base";
+import {
+  createWakeup,
+  KubeletError,
+  messageOf,
+  sleep,
+  untilWatched,
+  type Clock,
+  type Logger,
+  type Watched,
+} from "@kubelet-ts/base";
 import type { Files, KeyPair, Network, ServerTls } from "@kubelet-ts/host";
 
 export interface TlsOptions {
+  /** Used in place of any files. The port opens once it has a value. */
+  certificate?: Watched<KeyPair | undefined>;
   /** Give both or neither. With neither, a self-signed pair is made once and kept in `certDir`. */
   tlsCertFile?: string;
   tlsPrivateKeyFile?: string;
@@ -57,16 +68,39 @@ async function selfSignedPaths(
   return paths;
 }
 
-export async function loadServingTls(options: TlsOptions, hostname: string, ports: TlsPorts): Promise<ServingTls> {
-  const { tlsCertFile, tlsPrivateKeyFile, clientCaFile, tlsMinVersion, tlsCipherSuites } = options;
+interface PairSource {
+  readonly paths: readonly string[];
+  read(): Promise<KeyPair>;
+}
+
+async function onceGiven(
+  certificate: Watched<KeyPair | undefined>,
+  logger: Logger,
+  signal: AbortSignal,
+): Promise<PairSource> {
+  if (!certificate.get()) logger.info("The kubelet API will listen once it has a serving certificate");
+  await untilWatched(certificate, Boolean, signal);
+  return {
+    paths: [],
+    async read() {
+      const pair = certificate.get();
+      if (!pair) throw new KubeletError("BAD_TLS", "the serving certificate was withdrawn");
+      return { cert: pair.cert, key: pair.key };
+    },
+  };
+}
+
+export async function loadServingTls(
+  options: TlsOptions,
+  hostname: string,
+  ports: TlsPorts,
+  starting: AbortSignal,
+): Promise<ServingTls> {
+  const { certificate, tlsCertFile, tlsPrivateKeyFile, clientCaFile, tlsMinVersion, tlsCipherSuites } = options;
   const { files, clock, logger } = ports;
   if (!tlsCertFile !== !tlsPrivateKeyFile) {
     throw new KubeletError("BAD_TLS", "tlsCertFile and tlsPrivateKeyFile must be set together");
   }
-  const paths =
-    tlsCertFile && tlsPrivateKeyFile
-      ? { cert: tlsCertFile, key: tlsPrivateKeyFile }
-      : await selfSignedPaths(options.certDir ?? "/var/lib/kubelet/pki", hostname, ports);
 
   async function readPem(setting: string, path: string): Promise<string> {
     try {
@@ -76,9 +110,20 @@ export async function loadServingTls(options: TlsOptions, hostname: string, port
     }
   }
 
+  async function fromFiles(): Promise<PairSource> {
+    const { cert, key } =
+      tlsCertFile && tlsPrivateKeyFile
+        ? { cert: tlsCertFile, key: tlsPrivateKeyFile }
+        : await selfSignedPaths(options.certDir ?? "/var/lib/kubelet/pki", hostname, ports);
+    return {
+      paths: [cert, key],
+      read: async () => ({ cert: await readPem("tlsCertFile", cert), key: await readPem("tlsPrivateKeyFile", key) }),
+    };
+  }
+
+  const source = certificate ? await onceGiven(certificate, logger, starting) : await fromFiles();
   const read = async (): Promise<ServerTls> => ({
-    cert: await readPem("tlsCertFile", paths.cert),
-    key: await readPem("tlsPrivateKeyFile", paths.key),
+    ...(await source.read()),
     clientCa: clientCaFile ? await readPem("authentication.x509.clientCAFile", clientCaFile) : undefined,
     minVersion: tlsMinVersion ? VERSIONS[tlsMinVersion] : undefined,
     ciphers: tlsCipherSuites?.length ? tlsCipherSuites : undefined,
@@ -97,7 +142,7 @@ export async function loadServingTls(options: TlsOptions, hostname: string, port
     initial: applied,
     async keepFresh(apply, signal) {
       const changed = createWakeup(clock);
-      const folders = new Set([paths.cert, paths.key, clientCaFile || paths.cert].map(dirname));
+      const folders = new Set([...source.paths, ...(clientCaFile ? [clientCaFile] : [])].map(dirname));
       const cancels = [...folders].flatMap((folder) => {
         try {
           return files.watch(folder, changed.wake);
@@ -106,6 +151,9 @@ export async function loadServingTls(options: TlsOptions, hostname: string, port
           return [];
         }
       });
+      if (certificate) cancels.push(certificate.onChange(changed.wake));
+      // Something may have changed before the watches began.
+      changed.wake();
       try {
         for (;;) {
           await changed.wait(signal, RECHECK_MS);
