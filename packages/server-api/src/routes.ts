@@ -23,7 +23,8 @@ export interface ExtraRoute {
 /** Every switch is on by default. */
 export interface RouteOptions {
   pods: ServedPods;
-  runtime: StreamingRuntime & CommandRuntime;
+  /** Without it there are no routes for exec, attach, port-forward, `/run` and checkpoints. */
+  runtime?: StreamingRuntime & CommandRuntime;
   readLogs: ReadLogs;
   /** What `/configz` shows. Without it there is no such route. */
   configuration?: () => unknown;
@@ -82,8 +83,8 @@ function debuggingRoutes({
   const extras = extraRoutes.filter(({ subresource }) => subresource === "proxy").map(mounted);
   return [
     containerLogsRoute(pods, readLogs, clock),
-    ...streamRoutes(pods, runtime, { network, clock, idleTimeoutMs: streamIdleTimeoutMs }),
-    runRoute(pods, runtime),
+    ...(runtime ? streamRoutes(pods, runtime, { network, clock, idleTimeoutMs: streamIdleTimeoutMs }) : []),
+    ...(runtime ? [runRoute(pods, runtime)] : []),
     runningPodsRoute(pods),
     ...(configuration ? [configzRoute(configuration)] : []),
     switched(enableSystemLogHandler, "logs endpoint is disabled.", nodeLogsRoute(host.files, nodeLogDir)),
@@ -114,7 +115,9 @@ export function allRoutes(options: RouteOptions): Route[] {
   const { checkpointDir = "/var/lib/kubelet/checkpoints" } = options;
   return [
     ...readOnlyRoutes(options),
-    ...(enableCheckpoints ? [checkpointRoute(pods, runtime, { files: host.files, clock, checkpointDir })] : []),
+    ...(runtime && enableCheckpoints
+      ? [checkpointRoute(pods, runtime, { files: host.files, clock, checkpointDir })]
+      : []),
     ...(manifests ? [staticPodsRoute(manifests)] : []),
     ...debuggingRoutes(options).map((route) =>
       switched(enableDebuggingHandlers, "Debug endpoints are disabled.", route),

@@ -118,6 +118,14 @@ const DEBUGGING = [
 const CHECKPOINT = ["POST /checkpoint/default/web/main", "create:checkpoint"];
 const ROUTES = [...READING, ...DEBUGGING, CHECKPOINT] as [string, string][];
 
+test("with no runtime it serves logs, and has no routes that need one", async () => {
+  const { ask } = await setUp({ runtime: undefined });
+  expect(await ask("GET /containerLogs/default/web/main")).toMatch(/^200 main-0/);
+  for (const route of ["run", "exec", "attach", "portForward", "checkpoint"]) {
+    expect(await ask(`POST /${route}/default/web/main`)).toMatch(/^404 /);
+  }
+});
+
 describe("access", () => {
   test.each(ROUTES)("%s takes %s, and does nothing for anyone else", async (line, right) => {
     const { ask, runtime, setVerbosity } = await setUp();
