@@ -48,7 +48,7 @@ function workspaceName(specifier: string): string | undefined {
 }
 
 /** The formatter has run, so every specifier is in double quotes. */
-function specifiersIn(source: string): string[] {
+export function specifiersIn(source: string): string[] {
   const code = source.replaceAll(/^\s*(\/\/|\/?\*).*$/gm, "");
   return [...code.matchAll(/(?<!["'.\w])(?:from |import |import\(\s*)"([^"\s]+)"/g)].map(
     ([, specifier = ""]) => specifier,
