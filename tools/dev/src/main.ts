@@ -1,7 +1,9 @@
+import { apiReportsCommand } from "./commands/api-reports.ts";
 import { buildCommand } from "./commands/build.ts";
 import { clusterOptionsHelp, type Command } from "./commands/command.ts";
 import { downCommand } from "./commands/down.ts";
 import { e2eCommand } from "./commands/e2e.ts";
+import { packageCommand } from "./commands/package.ts";
 import { kubectlCommand, runCommand } from "./commands/run.ts";
 import { testCommand } from "./commands/test.ts";
 import { upCommand } from "./commands/up.ts";
@@ -15,6 +17,8 @@ const commands = new Map<string, Command>([
   ["build", buildCommand],
   ["test", testCommand],
   ["e2e", e2eCommand],
+  ["package", packageCommand],
+  ["api-reports", apiReportsCommand],
 ]);
 
 function help(): string {

@@ -1,6 +1,9 @@
 import { parseArgs } from "node:util";
+import { checkApiReports } from "../checks/api-reports.ts";
 import { checkImportDirection } from "../checks/import-direction.ts";
+import { checkPacked } from "../checks/packed.ts";
 import { Failure } from "../failure.ts";
+import { preparePacked } from "../packaging/trials.ts";
 import { repositoryRoot } from "../paths.ts";
 import { isRoot, run } from "../processes.ts";
 import { note, step } from "../progress.ts";
@@ -42,6 +45,8 @@ async function runStages(choices: ClusterChoices): Promise<Tally> {
     () => script("Linting", "lint"),
     () => script("Checking the types", "typecheck"),
     () => step("Checking the direction of imports", async () => checkImportDirection(repositoryRoot)),
+    () => step("Checking the API reports", checkApiReports),
+    () => preparePacked().then((project) => step("Checking them", () => checkPacked(project))),
     () => runVitest(["--reporter=dot", "--maxWorkers=100%"]),
     async () => (isRoot() ? runEndToEnd(choices, [], false) : leaveOutEndToEnd(process.env)),
   ];
@@ -52,7 +57,7 @@ async function runStages(choices: ClusterChoices): Promise<Tally> {
 export const testCommand: Command = {
   usage: "[--name NAME] [--containerd VERSION]",
   summary:
-    "Build, check the format, lint, types and imports, and run the unit tests and (as root) the end-to-end suite.",
+    "Build, check the format, lint, types, imports and packed packages, and run the unit tests and (as root) the end-to-end suite.",
   async run(args) {
     const { name, containerd } = clusterOptions;
     const tally = await runStages(
