@@ -1,3 +1,4 @@
+import { slowness } from "../dev/src/until.ts";
 import { defineConfig } from "vitest/config";
 
 // `./dev e2e` runs this inside the cluster once for each folder of tests, whose name it passes as the mode.
@@ -8,10 +9,10 @@ export default defineConfig(({ mode: phase }) => ({
     globalSetup: `src/harness/${phase === "contracts" ? "without" : "with"}-kubelet.ts`,
     // Only scenarios run side by side. They mostly wait, so there are more of them than cores.
     sequence: { concurrent: phase === "scenarios" },
-    maxWorkers: phase === "scenarios" ? 3 : 1,
+    maxWorkers: phase === "scenarios" && slowness === 1 ? 3 : 1,
     maxConcurrency: 8,
     isolate: false,
-    testTimeout: 360_000,
-    hookTimeout: 240_000,
+    testTimeout: 360_000 * slowness,
+    hookTimeout: 240_000 * slowness,
   },
 }));

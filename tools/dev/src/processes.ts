@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { accessSync, constants, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { accessSync, closeSync, constants, openSync, readFileSync } from "node:fs";
 import { constants as os } from "node:os";
 import { delimiter, join } from "node:path";
 import { codeOf, Failure } from "./failure.ts";
@@ -45,6 +46,27 @@ export async function run(argv: Argv, options?: RunOptions): Promise<string> {
 /** Runs a program on this process's terminal, and returns its exit code. */
 export function runAttached([program, ...args]: Argv, { cwd, env }: RunOptions = {}): Promise<number> {
   return exitCodeOf(spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: "inherit" }));
+}
+
+/** Starts a program that outlives this one and prints to a file. Undefined if it has ended already. */
+export async function startDetached(
+  [program, ...args]: Argv,
+  logPath: string,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<ProcessId | undefined> {
+  const output = openSync(logPath, "a");
+  const child = spawn(program, args, { cwd: "/", env, detached: true, stdio: ["ignore", output, output] });
+  closeSync(output);
+  await once(child, "spawn").catch((cause: Error) => {
+    throw new Failure(`cannot start ${program}: ${cause.message}`, { cause });
+  });
+  child.unref();
+  return identify(child.pid ?? 0);
+}
+
+/** Text that a shell reads back as exactly these words. */
+export function shellWords(words: readonly string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(" ");
 }
 
 export function tail(text: string, lines: number): string {
@@ -102,4 +124,15 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   } catch (error) {
     if (codeOf(error) !== "ESRCH") throw error;
   }
+}
+
+/** Until the returned function is called, a signal that would end this process runs `cleanUp` first. */
+export function onInterrupt(cleanUp: () => void): () => void {
+  const interrupt = (signal: NodeJS.Signals): never => {
+    cleanUp();
+    process.exit(128 + os.signals[signal]);
+  };
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  for (const signal of signals) process.on(signal, interrupt);
+  return () => signals.forEach((signal) => process.off(signal, interrupt));
 }

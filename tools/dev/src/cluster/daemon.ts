@@ -1,12 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import { identify, isAlive, sendSignal, tail, type Argv, type ProcessId } from "../processes.ts";
+import { isAlive, sendSignal, startDetached, tail, type Argv, type ProcessId } from "../processes.ts";
 import { until } from "../until.ts";
 import { writeConfig } from "./files.ts";
 import { currentCluster, folderOf } from "./record.ts";
+import { startUnit } from "./systemd.ts";
 
 /** A long-running program of the cluster. Any process inside the cluster can control it. */
 export interface Daemon {
@@ -31,7 +30,8 @@ interface LastStart {
 }
 
 export function daemon(name: string): Daemon {
-  const logPath = join(folderOf(currentCluster().name), "log", `${name}.log`);
+  const cluster = currentCluster();
+  const logPath = join(folderOf(cluster.name), "log", `${name}.log`);
   const startPath = `/run/daemons/${name}.json`;
   const lastStart = (): LastStart | undefined =>
     existsSync(startPath) ? (JSON.parse(readFileSync(startPath, "utf8")) as LastStart) : undefined;
@@ -52,16 +52,12 @@ export function daemon(name: string): Daemon {
   async function start(argv = lastStart()?.argv): Promise<void> {
     if (isRunning()) return;
     if (!argv) throw new Failure(`${name} has never been started`);
-    const output = openSync(logPath, "a");
     // A daemon gets no more of the caller's environment than a service manager would give it.
     const env = { PATH: process.env["PATH"], HOME: "/run" };
-    const child = spawn(argv[0], argv.slice(1), { cwd: "/", env, detached: true, stdio: ["ignore", output, output] });
-    closeSync(output);
-    await once(child, "spawn").catch((cause: Error) => {
-      throw new Failure(`cannot start ${name}: ${cause.message}`, { cause });
-    });
-    child.unref();
-    writeConfig(startPath, { argv, id: identify(child.pid ?? 0) } satisfies LastStart);
+    const id = await (cluster.cgroupDriver === "systemd"
+      ? startUnit(name, argv, logPath)
+      : startDetached(argv, logPath, env));
+    writeConfig(startPath, { argv, id } satisfies LastStart);
   }
 
   async function stop(how: NodeJS.Signals = "SIGKILL"): Promise<void> {

@@ -1,7 +1,7 @@
 // What a program that runs inside a development cluster can know and do.
 export { capture, run, tail, type Argv, type Outcome } from "../processes.ts";
 export { ensurePrometheus } from "../toolchain/cluster-programs.ts";
-export { until, type UntilOptions } from "../until.ts";
+export { slowness, until, type UntilOptions } from "../until.ts";
 export { apiServerIsUp } from "./control-plane.ts";
 export { daemon, type Daemon } from "./daemon.ts";
 export { facts } from "./facts.ts";

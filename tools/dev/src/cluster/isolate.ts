@@ -10,7 +10,7 @@ import { folderOf, type Cluster } from "./record.ts";
 const overlaidFolders = ["/etc", "/var/lib", "/var/log"];
 
 /** Empty at first, even if the host is itself a node, and kept on disk in the cluster's folder. */
-const privateFolders = [
+export const nodeFolders: readonly string[] = [
   "/etc/cni",
   "/etc/containerd",
   "/etc/kubernetes",
@@ -66,7 +66,7 @@ async function shieldFiles(clusterFolder: string): Promise<void> {
     for (const path of [upper, work]) mkdirSync(path, { recursive: true });
     await mount("overlay", folder, `lowerdir=${folder},upperdir=${upper},workdir=${work}`);
   }
-  for (const folder of privateFolders) {
+  for (const folder of nodeFolders) {
     const backing = join(clusterFolder, "root", folder);
     for (const path of [backing, folder]) mkdirSync(path, { recursive: true });
     await bind(backing, folder);
@@ -82,7 +82,7 @@ async function shieldKernelSettings(): Promise<void> {
   await mount("proc", "/run/proc");
 }
 
-async function setUpNetwork(): Promise<void> {
+export async function setUpNetwork(): Promise<void> {
   const { nodeName, nodeIp } = facts;
   writeFileSync("/proc/sys/kernel/hostname", nodeName);
   writeFileSync("/proc/sys/net/ipv4/ip_forward", "1");

@@ -19,7 +19,6 @@ const usualConfig = {
   apiVersion: "kubelet.config.k8s.io/v1beta1",
   kind: "KubeletConfiguration",
   authentication: { x509: { clientCAFile: `${facts.pki}/ca.crt` } },
-  cgroupDriver: "cgroupfs",
   clusterDNS: ["10.96.0.10"],
   clusterDomain: "cluster.local",
   staticPodPath: facts.manifests,
@@ -38,10 +37,15 @@ const standaloneConfig = {
 
 /** Writes the configuration file, and returns the command line that starts the cluster's kubelet with it. */
 export function prepareKubelet(options: KubeletOptions = {}, configPath: string = facts.kubeletConfig): Argv {
-  const { kubelet, programs } = currentCluster();
+  const { kubelet, programs, cgroupDriver } = currentCluster();
   const program = options.go ? programs.goKubelet : kubelet.program;
   mkdirSync(facts.manifests, { recursive: true });
-  writeConfig(configPath, { ...usualConfig, ...(options.standalone && standaloneConfig), ...options.config });
+  writeConfig(configPath, {
+    ...usualConfig,
+    cgroupDriver,
+    ...(options.standalone && standaloneConfig),
+    ...options.config,
+  });
   const api = options.standalone ? [] : flags({ kubeconfig: facts.kubeletKubeconfig });
   return [program, ...flags({ config: configPath, "node-ip": facts.nodeIp }), ...api, ...(options.flags ?? [])];
 }

@@ -1,19 +1,28 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
-import { constants } from "node:os";
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { repositoryRoot } from "../paths.ts";
-import { identify, isAlive, isRoot, runAttached } from "../processes.ts";
+import { identify, isAlive, isRoot, onInterrupt, runAttached, type ProcessId } from "../processes.ts";
 import { note } from "../progress.ts";
 import type { ClusterPrograms } from "../toolchain/cluster-programs.ts";
 import { createCgroups, delegateCgroups, destroyCgroups, planCgroups } from "./cgroups.ts";
 import { inside, startInit } from "./namespaces.ts";
-import { folderOf, insideVariable, loadCluster, saveCluster, type Cluster, type KubeletKind } from "./record.ts";
+import {
+  folderOf,
+  insideVariable,
+  loadCluster,
+  saveCluster,
+  type CgroupDriver,
+  type Cluster,
+  type KubeletKind,
+} from "./record.ts";
+import { clearGuest, requireGuest, startClusterUnit } from "./systemd.ts";
 
 export interface ClusterRequest {
   readonly name: string;
   readonly programs: ClusterPrograms;
   readonly kubelet: KubeletKind;
+  readonly cgroupDriver: CgroupDriver;
   /** Whether the cluster stays up after the work. */
   readonly keep: boolean;
 }
@@ -37,7 +46,8 @@ export function requireCluster(name: string): Cluster {
 /** The mounts and network devices exist only in the cluster's namespaces, which end with their last process. */
 export function removeCluster(name: string): void {
   const cluster = loadCluster(name);
-  if (cluster) destroyCgroups(cluster.cgroups);
+  if (cluster?.cgroupDriver === "systemd") clearGuest();
+  else if (cluster) destroyCgroups(cluster.cgroups);
   rmSync(folderOf(name), { recursive: true, force: true });
 }
 
@@ -51,22 +61,40 @@ function kubeletOf({ kubelet: kind, programs }: ClusterRequest): Cluster["kubele
   return { kind, program: kind === "go" ? programs.goKubelet : join(repositoryRoot, "apps/kubelet/bin/kubelet") };
 }
 
+async function startNamespaces(cluster: Cluster): Promise<ProcessId> {
+  createCgroups(cluster.cgroups);
+  const init = await startInit(cluster);
+  delegateCgroups(cluster.cgroups);
+  return init;
+}
+
 async function createCluster(request: ClusterRequest): Promise<Cluster> {
-  const { name, programs } = request;
+  const { name, programs, cgroupDriver } = request;
+  if (cgroupDriver === "systemd") requireGuest();
   const own = (file: string): string => readFileSync(`/proc/self/${file}`, "utf8");
   const cgroups = planCgroups(`kubelet-ts-${name}`, own("cgroup"), own("mountinfo"));
-  const planned = saveCluster({ name, programs, cgroups, kubelet: kubeletOf(request), owner: identify(process.pid) });
+  const planned = saveCluster({
+    name,
+    programs,
+    cgroups,
+    cgroupDriver,
+    kubelet: kubeletOf(request),
+    owner: identify(process.pid),
+  });
   mkdirSync(join(folderOf(name), "log"));
-  createCgroups(cgroups);
-  const cluster = saveCluster({ ...planned, init: await startInit(planned) });
-  delegateCgroups(cgroups);
+  const init = await (cgroupDriver === "systemd" ? startClusterUnit() : startNamespaces(planned));
+  const cluster = saveCluster({ ...planned, init });
   await runTask(cluster, "boot");
   return cluster;
 }
 
+function runtimeOf({ programs, cgroupDriver }: Cluster | ClusterRequest): string {
+  return `containerd ${programs.containerdVersion}${cgroupDriver === "systemd" ? " under systemd" : ""}`;
+}
+
 /** Claims the cluster of that name if it is up, and otherwise clears away whatever is left of one. */
 function borrowCluster(request: ClusterRequest): Cluster | undefined {
-  const { name, programs } = request;
+  const { name } = request;
   const cluster = loadCluster(name);
   if (!cluster || isAbandoned(cluster)) {
     removeCluster(name);
@@ -74,9 +102,9 @@ function borrowCluster(request: ClusterRequest): Cluster | undefined {
   }
   if (cluster.owner)
     throw new Failure(`process ${cluster.owner.pid} is using the cluster "${name}"; pass another --name`);
-  const running = cluster.programs.containerdVersion;
-  if (running !== programs.containerdVersion) {
-    throw new Failure(`the cluster "${name}" runs containerd ${running}; remove it first: ./dev down --name ${name}`);
+  const running = runtimeOf(cluster);
+  if (running !== runtimeOf(request)) {
+    throw new Failure(`the cluster "${name}" runs ${running}; remove it first: ./dev down --name ${name}`);
   }
   note(`Using the cluster "${name}", which is already up.`);
   return saveCluster({ ...cluster, kubelet: kubeletOf(request), owner: identify(process.pid) });
@@ -93,18 +121,15 @@ export async function withCluster<T>(request: ClusterRequest, work: (cluster: Cl
     if (cluster && (borrowed || keep)) saveCluster({ ...cluster, owner: undefined });
     else removeCluster(request.name);
   };
-  const interrupt = (signal: NodeJS.Signals): never => {
+  const stopListening = onInterrupt(() => {
     if (!borrowed) note(`\nInterrupted: removing the cluster "${request.name}".`);
     letGo(false);
-    process.exit(128 + constants.signals[signal]);
-  };
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  for (const signal of signals) process.on(signal, interrupt);
+  });
   try {
     cluster ??= await createCluster(request);
     return await work(cluster);
   } finally {
     letGo(request.keep);
-    for (const signal of signals) process.off(signal, interrupt);
+    stopListening();
   }
 }

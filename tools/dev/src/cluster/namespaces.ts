@@ -51,6 +51,7 @@ export function inside(cluster: Cluster, command: Argv, cwd: string = process.cw
     "KUBECACHEDIR=/run/kubectl",
     `${insideVariable}=${name}`,
   ];
-  const enter: Argv = ["nsenter", `--target=${init.pid}`, ...namespaces, "env", `--chdir=${cwd}`];
-  return inCgroups(memberFolders(cgroups), [...enter, ...environment, ...command]);
+  const prepared: Argv = ["env", `--chdir=${cwd}`, ...environment, ...command];
+  if (cluster.cgroupDriver === "systemd") return prepared;
+  return inCgroups(memberFolders(cgroups), ["nsenter", `--target=${init.pid}`, ...namespaces, ...prepared]);
 }

@@ -9,14 +9,17 @@ import type { ClusterCgroups } from "./cgroups.ts";
 const clustersFolder = "/var/opt/kubelet-ts";
 
 export type KubeletKind = "ts" | "go";
+export type CgroupDriver = "cgroupfs" | "systemd";
 
 /** All that is needed to enter or remove a cluster. It is saved before anything that it names is created. */
 export interface Cluster {
   readonly name: string;
   readonly cgroups: ClusterCgroups;
+  /** With `systemd` the node is the whole of a guest, and has no namespaces or cgroup of its own. */
+  readonly cgroupDriver: CgroupDriver;
   readonly programs: ClusterPrograms;
   readonly kubelet: { readonly kind: KubeletKind; readonly program: string };
-  /** Process 1 of the cluster's namespaces. */
+  /** Process 1 of the cluster's namespaces, or under systemd the process of the cluster's unit. */
   readonly init?: ProcessId;
   /** The command that is starting or borrowing the cluster. If it dies before it lets go, the cluster is abandoned. */
   readonly owner?: ProcessId;

@@ -24,7 +24,7 @@ function writeRegistryHosts(): void {
   }
 }
 
-export async function startContainerd({ programs }: Cluster): Promise<void> {
+export async function startContainerd({ programs, cgroupDriver }: Cluster): Promise<void> {
   writeCniConfig();
   writeRegistryHosts();
   // Version 2 is the one format that 1.6, 1.7 and 2.x all read.
@@ -39,6 +39,10 @@ sandbox_image = "${facts.pauseImage}"
 restrict_oom_score_adj = true
 cni.bin_dir = ${JSON.stringify(programs.cniFolder)}
 registry.config_path = "/etc/containerd/certs.d"
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+runtime_type = "io.containerd.runc.v2"
+options.SystemdCgroup = ${cgroupDriver === "systemd"}
 `;
   await daemon("containerd").start(["containerd", "--config", writeConfig("/etc/containerd/config.toml", config)]);
   await containerdIsUp();

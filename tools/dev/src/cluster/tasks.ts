@@ -2,7 +2,7 @@
 import { Failure } from "../failure.ts";
 import { note, step } from "../progress.ts";
 import { startControlPlane } from "./control-plane.ts";
-import { isolate } from "./isolate.ts";
+import { isolate, setUpNetwork } from "./isolate.ts";
 import { restartKubelet } from "./kubelet.ts";
 import { currentCluster } from "./record.ts";
 import { startRegistries } from "./registry.ts";
@@ -11,9 +11,9 @@ import { startContainerd } from "./runtime.ts";
 try {
   const cluster = currentCluster();
   if (process.argv[2] === "boot") {
-    await step(`Making the namespaces of "${cluster.name}" (cgroup v${cluster.cgroups.version})`, () =>
-      isolate(cluster),
-    );
+    const namespaces = `Making the namespaces of "${cluster.name}" (cgroup v${cluster.cgroups.version})`;
+    if (cluster.cgroupDriver === "systemd") await step("Giving the guest a network of its own", setUpNetwork);
+    else await step(namespaces, () => isolate(cluster));
     await step(`Starting containerd ${cluster.programs.containerdVersion} and two registries`, () =>
       Promise.all([startContainerd(cluster), startRegistries(cluster)]),
     );

@@ -21,6 +21,20 @@ test("any other filter is a pattern for test names", () => {
   );
 });
 
+test("a guest runs its own scenarios and the core ones, or what is named; the host never runs the guest's", () => {
+  const all = [...files, "scenarios/stats.e2e.ts", "guest/shutdown.e2e.ts"];
+  const chosen = (filters, inGuest) => selectRuns(all, filters, inGuest).flatMap(({ args }) => args);
+  expect(chosen([], true)).toEqual(["scenarios/stats.e2e.ts", "guest/shutdown.e2e.ts"]);
+  expect(chosen(["probes"], true)).toEqual(["scenarios/probes.e2e.ts"]);
+  expect(chosen([], false)).not.toContain("guest/shutdown.e2e.ts");
+  expect(chosen(["shutdown"], false)).toEqual([]);
+});
+
+test("the systemd driver is the default in a guest, and only there", () => {
+  expect([{}, { vm: true }].map((values) => readClusterChoices(values).cgroupDriver)).toEqual(["cgroupfs", "systemd"]);
+  expect(readClusterChoices({ vm: true, "cgroup-driver": "cgroupfs" }).cgroupDriver).toBe("cgroupfs");
+});
+
 test("a wrong choice names the option, the value and what is allowed", () => {
   expect(() => readClusterChoices({ kubelet: "rust" })).toThrow('--kubelet is "rust", but must be one of: ts, go');
   expect(readClusterChoices({ containerd: "2.x" }).containerd).toBe("2");

@@ -4,9 +4,12 @@ import { parseArgs } from "node:util";
 import { requireHostRoot, withCluster } from "../cluster/lifecycle.ts";
 import { inside } from "../cluster/namespaces.ts";
 import { Failure } from "../failure.ts";
+import { forwardToGuest, programsFor } from "../guest/forward.ts";
+import { isGuest } from "../guest/image.ts";
+import { withPassingGuest } from "../guest/lifecycle.ts";
 import { repositoryRoot } from "../paths.ts";
 import { note } from "../progress.ts";
-import { ensureClusterPrograms, ensurePrometheus } from "../toolchain/cluster-programs.ts";
+import { ensurePrometheus, type ClusterPrograms } from "../toolchain/cluster-programs.ts";
 import { addTallies, emptyTally, formatTally, runVitest, type Tally } from "../vitest.ts";
 import { build, installDependencies } from "../workspace.ts";
 import { clusterOptions, readClusterChoices, type ClusterChoices, type Command } from "./command.ts";
@@ -14,7 +17,10 @@ import { clusterOptions, readClusterChoices, type ClusterChoices, type Command }
 const suiteFolder = join(repositoryRoot, "tools/e2e");
 
 /** In the order in which they run. Each is a folder of the suite. */
-const phases = ["contracts", "scenarios", "disruptions", "slow"];
+const phases = ["contracts", "scenarios", "disruptions", "slow", "guest"];
+
+/** What runs in a guest when no path is named: emulation is slow, so only what cgroup v2 or systemd could change. */
+const guestSuite = /^(scenarios\/(lifecycle|node|stats|cgroups|resources|resize)\.|contracts\/cgroups\.|guest\/)/;
 
 export interface PhaseRun {
   readonly phase: string;
@@ -22,13 +28,14 @@ export interface PhaseRun {
 }
 
 /** Filters that all match files select those files. Otherwise they are patterns for the names of tests. */
-export function selectRuns(files: readonly string[], filters: readonly string[]): PhaseRun[] {
+export function selectRuns(files: readonly string[], filters: readonly string[], inGuest = false): PhaseRun[] {
   const parts = filters.map((filter) => filter.replace(/^.*\bsrc\//, ""));
   const byFile = parts.length > 0 && parts.every((part) => files.some((file) => file.includes(part)));
   // The slow suites do not fit in CI's time, so they run only when a path asks for them.
-  const chosen = files.filter((file) =>
-    byFile ? parts.some((part) => file.includes(part)) : !file.startsWith("slow/"),
-  );
+  const isUsual = (file: string): boolean => (inGuest ? guestSuite.test(file) : !file.startsWith("slow/"));
+  const chosen = files
+    .filter((file) => (byFile ? parts.some((part) => file.includes(part)) : isUsual(file)))
+    .filter((file) => inGuest || !file.startsWith("guest/"));
   const byName = byFile || filters.length === 0 ? [] : [`--testNamePattern=${filters.join("|")}`];
   return phases.flatMap((phase) => {
     const own = chosen.filter((file) => file.startsWith(`${phase}/`));
@@ -36,16 +43,36 @@ export function selectRuns(files: readonly string[], filters: readonly string[])
   });
 }
 
-export async function runEndToEnd(choices: ClusterChoices, filters: readonly string[], keep: boolean): Promise<Tally> {
-  const { name, kubelet } = choices;
-  const programs = await ensureClusterPrograms(choices.containerd);
+/** Chooses the files to run, and installs the programs that they need. */
+async function prepare(
+  choices: ClusterChoices,
+  filters: readonly string[],
+): Promise<{ programs: ClusterPrograms; runs: PhaseRun[] }> {
+  const programs = await programsFor(choices);
   const files = readdirSync(join(suiteFolder, "src"), { recursive: true, encoding: "utf8" });
   const runs = selectRuns(
     files.filter((file) => file.endsWith(".e2e.ts")),
     filters,
+    choices.vm || isGuest(),
   );
   if (runs.some(({ args }) => args.some((file) => file.includes("prometheus")))) await ensurePrometheus();
-  return withCluster({ name, kubelet, programs, keep }, async (cluster) => {
+  return { programs, runs };
+}
+
+async function runInNewOrKeptGuest(
+  choices: ClusterChoices,
+  filters: readonly string[],
+  keep: boolean,
+): Promise<number> {
+  const { programs } = await prepare(choices, filters);
+  const work = (): Promise<number> => forwardToGuest(["e2e", "--keep", "--", ...filters], choices, programs);
+  return keep ? work() : withPassingGuest(choices.name, work);
+}
+
+export async function runEndToEnd(choices: ClusterChoices, filters: readonly string[], keep: boolean): Promise<Tally> {
+  const { name, kubelet, cgroupDriver } = choices;
+  const { programs, runs } = await prepare(choices, filters);
+  return withCluster({ name, kubelet, cgroupDriver, programs, keep }, async (cluster) => {
     let tally = emptyTally;
     for (const { phase, args } of runs) {
       const options = ["--config=vitest.e2e.config.ts", `--mode=${phase}`, "--reporter=verbose", "--hideSkippedTests"];
@@ -66,8 +93,10 @@ export const e2eCommand: Command = {
     requireHostRoot();
     if (choices.kubelet === "ts") await build(choices.build);
     else if (choices.build === "all") await installDependencies();
+    if (choices.vm) return runInNewOrKeptGuest(choices, positionals, values.keep ?? false);
     const tally = await runEndToEnd(choices, positionals, values.keep ?? false);
-    if (values.keep) note(`The next run reuses this cluster; ./dev down --name ${choices.name} removes it.`);
+    if (values.keep && !isGuest())
+      note(`The next run reuses this cluster; ./dev down --name ${choices.name} removes it.`);
     if (tally.passed + tally.failed === 0) throw new Failure(`no test ran for "${positionals.join(" ")}"`);
     console.log(formatTally(tally));
     return tally.failed === 0 ? 0 : 1;

@@ -3,10 +3,11 @@ import { facts } from "../cluster/facts.ts";
 import { requireHostRoot, runTask, withCluster } from "../cluster/lifecycle.ts";
 import { inside } from "../cluster/namespaces.ts";
 import { folderOf, type Cluster } from "../cluster/record.ts";
+import { forwardToGuest, programsFor } from "../guest/forward.ts";
+import { isGuest } from "../guest/image.ts";
 import { run } from "../processes.ts";
 import { step } from "../progress.ts";
-import { ensureClusterPrograms } from "../toolchain/cluster-programs.ts";
-import { until } from "../until.ts";
+import { slowness, until } from "../until.ts";
 import { build } from "../workspace.ts";
 import { clusterOptions, readClusterChoices, type Command } from "./command.ts";
 
@@ -14,15 +15,17 @@ const demoScript = 'echo "Hello from the pod $(hostname) at $(hostname -i)."; tr
 
 async function runDemoPod(cluster: Cluster): Promise<string> {
   const kubectl = (...args: string[]): Promise<string> => run(inside(cluster, ["kubectl", ...args]));
-  await kubectl("delete", "pod", "demo", "--ignore-not-found", "--timeout=2m");
+  const timeout = `--timeout=${2 * slowness}m`;
+  await kubectl("delete", "pod", "demo", "--ignore-not-found", timeout);
   await kubectl("run", "demo", `--image=${facts.image}`, "--", "sh", "-c", demoScript);
-  await kubectl("wait", "pod/demo", "--for=condition=Ready", "--timeout=2m");
+  await kubectl("wait", "pod/demo", "--for=condition=Ready", timeout);
   return until("the demo pod's log", () => kubectl("logs", "demo"));
 }
 
 function nextSteps(name: string): string {
   const option = name === "dev" ? "" : ` --name ${name}`;
-  return `The node "${facts.nodeName}" is Ready. Things to try:
+  const inGuest = isGuest() ? ` From the host, put "./dev vm${option}" before each but the last.` : "";
+  return `The node "${facts.nodeName}" is Ready.${inGuest} Things to try:
 
   ./dev kubectl${option} get nodes,pods -o wide
   ./dev kubectl${option} exec -it demo -- sh
@@ -38,11 +41,12 @@ export const upCommand: Command = {
   summary: "Build, start a one-node cluster and run a demo pod. Run it again to restart just the kubelet.",
   async run(args) {
     const choices = readClusterChoices(parseArgs({ args, options: clusterOptions }).values);
-    const { name, kubelet } = choices;
+    const { name, kubelet, cgroupDriver } = choices;
     requireHostRoot();
-    const programs = await ensureClusterPrograms(choices.containerd);
+    const programs = await programsFor(choices);
     if (kubelet === "ts") await build(choices.build);
-    const log = await withCluster({ name, kubelet, programs, keep: true }, async (cluster) => {
+    if (choices.vm) return forwardToGuest(["up"], choices, programs);
+    const log = await withCluster({ name, kubelet, cgroupDriver, programs, keep: true }, async (cluster) => {
       await runTask(cluster, "restart-kubelet");
       return step("Running a demo pod", () => runDemoPod(cluster));
     });

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import { Failure } from "../failure.ts";
 import { findProgram, run } from "../processes.ts";
-import { note, step } from "../progress.ts";
+import { note } from "../progress.ts";
 import { cached } from "./cache.ts";
 import { findConda, installFromCondaForge } from "./conda.ts";
-import { detectDebian, installSystemPackages, unpackPackage, type Debian } from "./debian.ts";
+import { detectDebian, ensureSystemPrograms, unpackPackage, type Debian } from "./debian.ts";
 import * as releases from "./releases.ts";
 
 export const containerdSuites = { "2": "sid", "1.7": "trixie", "1.6": "bookworm" } as const;
@@ -30,14 +30,6 @@ const systemPrograms = {
 };
 
 const cpu = process.arch === "x64" ? "amd64" : process.arch;
-
-async function ensureSystemPrograms(debian: Debian | undefined): Promise<void> {
-  const missing = Object.entries(systemPrograms).filter(([program]) => !findProgram(program));
-  if (missing.length === 0) return;
-  if (!debian) throw new Failure(`install these programs first: ${missing.map(([program]) => program).join(", ")}`);
-  const packages = [...new Set(missing.map(([, name]) => name))];
-  await step(`Installing ${packages.join(", ")} on this system`, () => installSystemPackages(packages));
-}
 
 async function fromRelease(name: string, files: readonly releases.ReleaseFile[]): Promise<string> {
   const install = (folder: string): Promise<void> => releases.installRelease(files, join(folder, "bin"));
@@ -99,7 +91,7 @@ async function containerdVersionIn(folder: string, series: ContainerdSeries | un
 /** Installs whatever a cluster needs and the cache lacks. With no `series`: 2.x on Debian, and the host's elsewhere. */
 export async function ensureClusterPrograms(series?: ContainerdSeries): Promise<ClusterPrograms> {
   const debian = detectDebian();
-  await ensureSystemPrograms(debian);
+  await ensureSystemPrograms(systemPrograms);
   const { containerdFolder, etcdFolder, ...rest } = await (debian
     ? onDebian(debian, series ?? "2")
     : onAnotherDistribution());

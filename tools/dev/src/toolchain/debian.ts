@@ -3,7 +3,8 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { cachePath } from "../paths.ts";
-import { run } from "../processes.ts";
+import { findProgram, run } from "../processes.ts";
+import { step } from "../progress.ts";
 
 export interface Debian {
   /** The suite that this machine runs. */
@@ -37,7 +38,7 @@ export function chooseMirror(targets: string, { suite }: Debian): string {
   return mirror.uri;
 }
 
-async function findMirror(debian: Debian): Promise<string> {
+export async function findMirror(debian: Debian): Promise<string> {
   const fetched = await run(["apt-get", "indextargets", "--format", targetFormat]);
   const configured = await run(["apt-get", "indextargets", "--no-release-info", "--format", targetFormat]);
   return chooseMirror(fetched + configured, debian);
@@ -82,9 +83,18 @@ export async function unpackPackage(debian: Debian, suite: string, name: string,
   }
 }
 
-export async function installSystemPackages(names: readonly string[]): Promise<void> {
-  await run(["apt-get", "-qq", "update"]);
-  await run(["apt-get", "-qq", "install", "--no-install-recommends", ...names], {
-    env: { DEBIAN_FRONTEND: "noninteractive" },
+/** Installs those of the programs that are missing, each given with its Debian package. */
+export async function ensureSystemPrograms(programs: Readonly<Record<string, string>>): Promise<void> {
+  const missing = Object.entries(programs).filter(([program]) => !findProgram(program));
+  if (missing.length === 0) return;
+  if (!detectDebian()) {
+    throw new Failure(`install these programs first: ${missing.map(([program]) => program).join(", ")}`);
+  }
+  const packages = [...new Set(missing.map(([, name]) => name))];
+  await step(`Installing ${packages.join(", ")} on this system`, async () => {
+    await run(["apt-get", "-qq", "update"]);
+    await run(["apt-get", "-qq", "install", "--no-install-recommends", ...packages], {
+      env: { DEBIAN_FRONTEND: "noninteractive" },
+    });
   });
 }

@@ -11,9 +11,22 @@ export function readIfPresent(path: string): string {
   return existsSync(path) ? readFileSync(path, "utf8") : "";
 }
 
-/** A cgroup's folder in the hierarchy that has this controller. */
+/** Under systemd each level is a slice whose name repeats those above it, and a container is a scope. */
+function asUnits(path: string): string {
+  const levels = path
+    .split("/")
+    .filter(Boolean)
+    .map((level) => level.replaceAll("-", "_"));
+  const unitOf = (level: string, depth: number): string =>
+    /^[0-9a-f]{64}$/.test(level) ? `cri-containerd-${level}.scope` : `${levels.slice(0, depth + 1).join("-")}.slice`;
+  return levels.map((level, depth) => `/${unitOf(level, depth)}`).join("");
+}
+
+/** A cgroup's folder in the hierarchy that has this controller. Give the path that the cgroupfs driver would use. */
 export function cgroupFolder(controller: string, path: string): string {
-  return `/sys/fs/cgroup${currentCluster().cgroups.version === 1 ? `/${controller}` : ""}${path}`;
+  const { cgroups, cgroupDriver } = currentCluster();
+  if (cgroupDriver === "systemd") return `/sys/fs/cgroup${asUnits(path)}`;
+  return `/sys/fs/cgroup${cgroups.version === 1 ? `/${controller}` : ""}${path}`;
 }
 
 /** The IDs of the pod's sandboxes and containers, running or not, as containerd itself lists them. */

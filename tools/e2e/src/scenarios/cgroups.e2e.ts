@@ -13,13 +13,13 @@ const classes = [
 for (const { qosClass, parent, resources } of classes) {
   test(`a ${qosClass} pod has a cgroup in ${parent} for as long as it lives`, async ({ ns }) => {
     const pod = await ns.start("p", { containers: [container(idle, { resources })] });
-    const folder = cgroupFolder("memory", `${parent}/pod${uidOf(pod)}`);
+    const path = `${parent}/pod${uidOf(pod)}`;
     const id = statusOf(pod)?.containerID?.replace("containerd://", "");
     expect(pod.status?.qosClass).toBe(qosClass);
-    expect(readFileSync(`${folder}/${id}/cgroup.procs`, "utf8")).toMatch(/^\d+\n/);
+    expect(readFileSync(`${cgroupFolder("memory", `${path}/${id}`)}/cgroup.procs`, "utf8")).toMatch(/^\d+\n/);
 
     await ns.delete("p");
-    await until("the pod's cgroup to go", () => !existsSync(folder));
+    await until("the pod's cgroup to go", () => !existsSync(cgroupFolder("memory", path)));
   });
 }
 

@@ -1,3 +1,4 @@
+import { slowness } from "@kubelet-ts/dev/cluster";
 import { expect } from "vitest";
 import {
   facts,
@@ -32,7 +33,7 @@ function seriesOf(
   return families.get(name)?.samples.find(matches);
 }
 
-test("the summary and both metric endpoints show what a pod uses", { timeout: 420_000 }, async ({ ns }) => {
+test("the summary and both metric endpoints show what a pod uses", { timeout: 420_000 * slowness }, async ({ ns }) => {
   const pod = await ns.start("load", knownLoad());
   const isOurs = ({ podRef }: { podRef: { namespace: string } }): boolean => podRef.namespace === ns.name;
   const stats = await until(
