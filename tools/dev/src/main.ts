@@ -7,12 +7,14 @@ import { packageCommand } from "./commands/package.ts";
 import { kubectlCommand, runCommand } from "./commands/run.ts";
 import { testCommand } from "./commands/test.ts";
 import { upCommand } from "./commands/up.ts";
+import { vmCommand } from "./commands/vm.ts";
 import { codeOf, Failure } from "./failure.ts";
 
 const commands = new Map<string, Command>([
   ["up", upCommand],
   ["kubectl", kubectlCommand],
   ["run", runCommand],
+  ["vm", vmCommand],
   ["down", downCommand],
   ["build", buildCommand],
   ["test", testCommand],
