@@ -48,14 +48,23 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
       const pressure = createWatched<readonly Pressure[]>([]);
       const resources = await wireResources(wiring, []);
-      const node = await wireNode(wiring, api, pressure, signal);
+      const node = await wireNode(wiring, api, pressure, resources, signal);
       const pods = await wirePods(wiring, api, node, resources);
       const stats = wireStats(wiring, node, pods);
       const relief = wirePressure(wiring, pods, stats);
       relief.pressure.onChange(pressure.set);
       const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
       const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries, moreMetrics });
-      const services = [...(api ? [api] : []), node, resources, pods, wiring.plugins, stats, relief, tracing];
+      const services = [
+        ...(api ? [api] : []),
+        node,
+        resources.attach(node, pods.sync),
+        pods,
+        wiring.plugins,
+        stats,
+        relief,
+        tracing,
+      ];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
       return runTogether(wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes]), ...services).run(
         signal,

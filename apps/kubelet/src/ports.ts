@@ -24,6 +24,9 @@ export interface Ports {
   };
   /** Called when stats are first asked for. */
   readonly loadStats: () => Promise<typeof import("@kubelet-ts/stats")>;
+  /** Called at the start, if a CPU, memory or topology policy is set. */
+  readonly loadPlacement: () => Promise<typeof import("@kubelet-ts/resource-managers/placement")>;
+  readonly loadPodResources: () => Promise<typeof import("@kubelet-ts/resource-managers/pod-resources")>;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

@@ -1,4 +1,4 @@
-import { createCgroups, type Cgroups } from "@kubelet-ts/cgroups";
+import { createCgroups, type Cgroups, type CgroupsOptions } from "@kubelet-ts/cgroups";
 import { wholeUnits } from "@kubelet-ts/kube-model";
 import type { inspectMachine } from "@kubelet-ts/node-status";
 import type { PodRuntimeSettings } from "@kubelet-ts/pod-runtime";
@@ -15,6 +15,7 @@ export interface CgroupParts {
 export async function wireCgroups(
   { config, ports, observers, common }: Wiring,
   machine: Machine,
+  hasExclusiveCpus: CgroupsOptions["hasExclusiveCpus"],
 ): Promise<CgroupParts> {
   const { features, qosReserved } = config;
   const cgroups = createCgroups({
@@ -28,6 +29,7 @@ export async function wireCgroups(
     cgroupsPerQos: config.cgroupsPerQOS,
     cpuCfsQuota: config.cpuCFSQuota,
     cpuCfsQuotaPeriodMs: config.cpuCFSQuotaPeriod,
+    hasExclusiveCpus,
     podPidsLimit: config.podPidsLimit,
     memoryQos: features.MemoryQoS,
     qosReservedPercent:

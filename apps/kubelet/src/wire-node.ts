@@ -1,4 +1,5 @@
 import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
+import type { CgroupsOptions } from "@kubelet-ts/cgroups";
 import { kubeletVersion } from "@kubelet-ts/config";
 import {
   createNodeStatus,
@@ -21,6 +22,7 @@ export async function wireNode(
   wiring: Wiring,
   api: ApiParts | undefined,
   pressure: Watched<readonly Pressure[]>,
+  { hasExclusiveCpus }: Pick<CgroupsOptions, "hasExclusiveCpus">,
   signal: AbortSignal,
 ): Promise<NodeParts> {
   const { config, ports, common } = wiring;
@@ -68,6 +70,6 @@ export async function wireNode(
     reportFrequencyMs: config.nodeStatusReportFrequency,
     leaseDurationSeconds: config.nodeLeaseDurationSeconds,
   });
-  const cgroupParts = await wireCgroups(wiring, machine);
+  const cgroupParts = await wireCgroups(wiring, machine, hasExclusiveCpus);
   return { ...runTogether(runtime, status, cgroupParts.cgroups), ...cgroupParts, runtime, status };
 }

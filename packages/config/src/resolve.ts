@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkGates, resolveGates } from "./feature-gates.ts";
 import { conflicts } from "./conflicts.ts";
+import { placementConflicts, withReservedCpus } from "./placement-rules.ts";
 import { fill, type Setting, type Values } from "./setting.ts";
 import {
   CONFIG_SETTINGS,
@@ -49,13 +50,14 @@ export function resolveConfig(given: Layer, findings: Findings): KubeletConfig {
   const values = fill(CONFIG_SETTINGS, (key, { fallback }) => accepted.get(key) ?? fallback) as Values<
     typeof CONFIG_SETTINGS
   >;
-  const config = {
+  const config = withReservedCpus({
     ...values,
     hostnameOverride: values.hostnameOverride.trim().toLowerCase(),
     features: resolveGates(values.featureGates),
-  };
+  });
   const gates = checkGates(config.featureGates);
-  findings.problems.push(...gates.problems, ...conflicts(config, (key) => given.get(key)?.origin ?? key));
+  const named = (key: string): string => given.get(key)?.origin ?? key;
+  findings.problems.push(...gates.problems, ...conflicts(config, named), ...placementConflicts(config, named));
   findings.warnings.push(...gates.warnings);
   return config;
 }

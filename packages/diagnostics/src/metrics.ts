@@ -8,6 +8,7 @@ import { recordCertificates } from "./certificate-metrics.ts";
 import { addVolumeGauge, recordCgroupOperations, recordVolumeOperations } from "./host-metrics.ts";
 import { addIdentityGauges, type Identity } from "./identity-metrics.ts";
 import type { Observers, PodView } from "./observers.ts";
+import { recordPlacement, recordPodResourcesRequests } from "./placement-metrics.ts";
 import { addPodGauges } from "./pod-gauges.ts";
 import { recordEvictions, recordImageRemovals } from "./pressure-metrics.ts";
 import { recordProbes } from "./probe-metrics.ts";
@@ -84,7 +85,9 @@ export function createMetrics(options: MetricsOptions): Metrics {
       imageGc: recordImageRemovals(main),
       imagePuller: recordPulls(main),
       kubeClient: recordApiCalls(main, apiHost),
+      placement: recordPlacement(main),
       pleg: recordRelists(main, clock),
+      podResources: recordPodResourcesRequests(main),
       podRuntime: recordActions(main),
       podStatus: recordStatusWrites(main),
       podWorkers: { onStep: workers.onStep },

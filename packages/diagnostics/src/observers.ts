@@ -10,6 +10,7 @@ import type { PlegOptions } from "@kubelet-ts/pleg";
 import type { PodRuntimeOptions } from "@kubelet-ts/pod-runtime";
 import type { PodState, PodWorkersOptions } from "@kubelet-ts/pod-workers";
 import type { ProberOptions } from "@kubelet-ts/prober";
+import type { PlacementObserver, PodResourcesRequest } from "@kubelet-ts/resource-managers";
 import type { HandlerOptions } from "@kubelet-ts/server-api";
 import type { VolumeManagerOptions } from "@kubelet-ts/volume-manager";
 import type { CertificateObservers } from "./certificate-metrics.ts";
@@ -25,7 +26,9 @@ export interface Observers {
   readonly imageGc: Hooks<ImageGcOptions, "onRemoval">;
   readonly imagePuller: Hooks<ImagePullerOptions, "onPull">;
   readonly kubeClient: Hooks<KubeClientOptions, "onAttempt" | "onCall">;
+  readonly placement: Required<PlacementObserver>;
   readonly pleg: Hooks<PlegOptions, "onRelist">;
+  readonly podResources: { onRequest: (request: PodResourcesRequest) => void };
   readonly podRuntime: Hooks<PodRuntimeOptions, "onAction">;
   readonly podStatus: { onWrite: (write: { delayMs: number }) => void };
   readonly podWorkers: Hooks<PodWorkersOptions, "onStep">;

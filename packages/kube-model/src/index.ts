@@ -1,6 +1,7 @@
 export { podIpsAmong } from "./addresses.ts";
 export type * from "./api.ts";
 export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
+export { formatCpuList, parseCpuList } from "./cpu-list.ts";
 export { containerHash, CRI_ANNOTATIONS, CRI_LABELS, podLabels } from "./cri-labels.ts";
 export { goQuote, metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";

@@ -29,7 +29,8 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
   }
 
   return {
-    async admit({ pod }, signal) {
+    async admit(work, signal) {
+      const { pod } = work;
       // Until then, pods of the same source that are running may not have their reservations back.
       if (!sources.synced.get().has(sourceOf(pod))) {
         return waitFor({ reason: "SourceNotSynced", message: "the other pods of its source are not known yet" });
@@ -42,6 +43,9 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
         return waitFor({ reason: "RuntimeNotReady", message: "the container runtime is not ready" });
       }
       const outcome = await claimRoom(parts, pod, observed, signal);
+      // After a reboot its status still says that it runs, and the wait for a plugin may be long.
+      const isDown = observed.sandboxes.length > 0 && !observed.sandboxes.some(({ ready }) => ready);
+      if (outcome.kind === "waiting" && isDown) await report(work, "running", NO_PROBES, signal);
       if (outcome.kind === "waiting" || outcome.value) return outcome;
       announceIgnoredFields(pod, parts.events);
       if (observed.sandboxes.length === 0) images.prefetch(pod, signal);
@@ -64,7 +68,9 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       prober.stopKillingProbes(uid);
       const observed = await podRuntime.observe(pod, signal);
       const probes = prober.track(pod, observed, (sources.mirrorOf(uid) ?? pod).status);
-      const progress = podRuntime.stop(pod, stopByMs);
+      const stopping = podRuntime.stop(pod, stopByMs);
+      // A final phase lets the control plane hand the pod's claims to another.
+      const progress = stopping.kind === "done" ? resources.unprepare(uid) : stopping;
       logs.track(uid, observed);
       await report(work, progress.kind === "done" ? "stopped" : "stopping", probes, signal);
       return progress;
@@ -75,11 +81,12 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       prober.forget(uid);
       objects?.forget(uid);
       admission.release(uid);
-      const waiting = [volumes.tearDown(uid), resources.release(uid)].filter((each) => each.kind === "waiting");
+      resources.release(uid);
+      const unmounting = volumes.tearDown(uid);
       await cgroups.remove(uid, signal);
       // It may have been evicted for the very disk space that its dead containers hold.
       if (work.verdict?.reason === "Evicted") await podRuntime.discardContainers(work.pod, signal);
-      return waiting.length > 0 ? { kind: "waiting", waits: waiting.flatMap(({ waits }) => waits) } : DONE;
+      return unmounting;
     },
 
     rest: (work, signal) => report(work, "released", NO_PROBES, signal),

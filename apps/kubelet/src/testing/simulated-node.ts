@@ -15,6 +15,8 @@ import {
 import type { ApiTransport } from "@kubelet-ts/kube-client";
 import { createFakeApiServer, type FakeApiServer } from "@kubelet-ts/kube-client/testing";
 import { createFakeGrpc, type FakeGrpc } from "@kubelet-ts/plugins/testing";
+import * as placement from "@kubelet-ts/resource-managers/placement";
+import * as podResources from "@kubelet-ts/resource-managers/pod-resources";
 import * as stats from "@kubelet-ts/stats";
 import { createKubelet } from "../create-kubelet.ts";
 
@@ -90,6 +92,8 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
       onCriCall: criCalls.subscribe,
       loadStats: async () => stats,
+      loadPlacement: async () => placement,
+      loadPodResources: async () => podResources,
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",
