@@ -459,6 +459,9 @@ importers:
       '@kubelet-ts/prober':
         specifier: workspace:^
         version: link:../prober
+      '@kubelet-ts/resource-managers':
+        specifier: workspace:^
+        version: link:../resource-managers
       '@kubelet-ts/server-api':
         specifier: workspace:^
         version: link:../server-api
