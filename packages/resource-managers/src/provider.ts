@@ -93,7 +93,7 @@ export interface ResourceProvider {
   release?(uid: PodUid): void;
 
   holdings(pod: Pod, container: Container): Holdings;
-  /** All that could be given out on an empty node. */
+  /** All that could be given out on an empty node. Only a provider that has this makes pods queue for its hardware. */
   allocatable?(): Holdings;
   readonly onChange?: Subscribe<PodUid>;
 }

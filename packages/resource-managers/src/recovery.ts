@@ -7,8 +7,12 @@ import type { FoundContainer, ResourceProvider } from "./provider.ts";
 export type ContainerLister = Pick<CriClient["runtime"], "listContainers">;
 
 /** Oldest first. What lacks a kubelet's labels is not ours. */
-export async function findContainers(runtime: ContainerLister, signal: AbortSignal): Promise<FoundContainer[]> {
-  const { containers } = await runtime.listContainers({}, { signal });
+export async function findContainers(
+  runtime: ContainerLister,
+  signal: AbortSignal,
+  filter?: { state: { state: ContainerState } },
+): Promise<FoundContainer[]> {
+  const { containers } = await runtime.listContainers({ filter }, { signal });
   return containers
     .toSorted((a, b) => Number(a.createdAt - b.createdAt))
     .flatMap(({ id, labels, annotations, state }) => {

@@ -50,8 +50,9 @@ export interface ResourceManagers extends Service {
   objectToResize(granted: Pod, wanted: Pod): string | undefined;
   /** The pod is being torn down, so one that needs its hardware waits instead of failing. */
   leaving(uid: PodUid): void;
-  /** Once nothing of the pod runs. */
-  release(uid: PodUid): Progress;
+  /** Once nothing of the pod runs. Until it is done, the pod must not be reported as ended. */
+  unprepare(uid: PodUid): Progress;
+  release(uid: PodUid): void;
   holdings(pod: Pod, container: Container): Required<Holdings>;
   allocatable(): Required<Holdings>;
   readonly onChange: Subscribe<PodUid>;
@@ -80,7 +81,7 @@ export function createResourceManagers(options: ResourceManagersOptions): Resour
   const isStaying = (uid: PodUid): boolean => claims.get(uid)?.departure.signal.aborted === false;
   /** A holder that has not asked since the start may be wanted by no source, and then it leaves too. */
   const mayBeFreed = (): boolean =>
-    providers.some((provider) => provider.reserve && [...provider.holders()].some((uid) => !isStaying(uid)));
+    providers.some((provider) => provider.allocatable && [...provider.holders()].some((uid) => !isStaying(uid)));
 
   function wakeQueued(except: PodUid): void {
     for (const [uid, { state }] of claims) if (state === "queued" && uid !== except) changes.notify(uid);
@@ -152,16 +153,16 @@ export function createResourceManagers(options: ResourceManagersOptions): Resour
     changes.notify(pod.metadata.uid);
   }
 
-  function release(uid: PodUid): Progress {
+  function unprepare(uid: PodUid): Progress {
     if (claims.get(uid)?.state === "confirming") return waitFor(ALLOCATING);
-    claims.delete(uid);
-    const waits = providers.flatMap((provider) => {
-      const unpreparing = provider.unprepare?.(uid) ?? [];
-      if (unpreparing.length === 0) provider.release?.(uid);
-      return unpreparing;
-    });
-    wakeQueued(uid);
+    const waits = providers.flatMap((provider) => provider.unprepare?.(uid) ?? []);
     return waits.length > 0 ? waitFor(...waits) : done(undefined);
+  }
+
+  function release(uid: PodUid): void {
+    claims.delete(uid);
+    for (const provider of providers) provider.release?.(uid);
+    wakeQueued(uid);
   }
 
   return {
@@ -179,6 +180,7 @@ export function createResourceManagers(options: ResourceManagersOptions): Resour
     },
     objectToResize: (granted, wanted) => providers.map((each) => each.objectToResize?.(granted, wanted)).find(Boolean),
     leaving: (uid) => claims.get(uid)?.departure.abort(),
+    unprepare,
     release,
     holdings: (pod, container) => mergeHoldings(providers.map((provider) => provider.holdings(pod, container))),
     allocatable: () => mergeHoldings(providers.map((provider) => provider.allocatable?.() ?? {})),

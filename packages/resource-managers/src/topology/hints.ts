@@ -30,3 +30,9 @@ export function hintsFor(machine: NumaNodes, fit: Fit): TopologyHint[] {
   const fewest = (sets.find((nodes) => fit.whenEmpty(nodes)) ?? machine).length;
   return sets.filter((nodes) => fit.now(nodes)).map((nodes) => ({ nodes, preferred: nodes.length === fewest }));
 }
+
+/** Fewer nodes first, and then the set whose highest node is lowest. */
+export function byNarrowness(a: NumaNodes, b: NumaNodes): number {
+  const at = a.findLastIndex((node, index) => node !== b[index]);
+  return a.length - b.length || (a[at] ?? 0) - (b[at] ?? 0);
+}
