@@ -760,6 +760,9 @@ importers:
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../plugins
 
   packages/server-api:
     dependencies:
