@@ -5,6 +5,7 @@ import { createLayout, discardEvents } from "@kubelet-ts/kube-model";
 import { nodeNameOf } from "./node-name.ts";
 import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
+import { wireDevices } from "./wire-devices.ts";
 import { wireDiagnostics } from "./wire-diagnostics.ts";
 import { wireNode } from "./wire-node.ts";
 import { wirePlugins } from "./wire-plugins.ts";
@@ -47,8 +48,9 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       };
       // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
       const pressure = createWatched<readonly Pressure[]>([]);
-      const resources = await wireResources(wiring, []);
-      const node = await wireNode(wiring, api, pressure, resources, signal);
+      const devices = await wireDevices(wiring, api);
+      const resources = await wireResources(wiring, devices.providers);
+      const node = await wireNode(wiring, api, pressure, resources, devices.forNode, signal);
       const pods = await wirePods(wiring, api, node, resources);
       const stats = wireStats(wiring, node, pods);
       const relief = wirePressure(wiring, pods, stats);
@@ -61,14 +63,16 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         resources.attach(node, pods.sync),
         pods,
         wiring.plugins,
+        devices,
         stats,
         relief,
         tracing,
       ];
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
-      return runTogether(wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes]), ...services).run(
-        signal,
-      );
+      return runTogether(
+        wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes], devices.healthChecks),
+        ...services,
+      ).run(signal);
     },
   };
 }

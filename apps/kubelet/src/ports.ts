@@ -27,6 +27,9 @@ export interface Ports {
   /** Called at the start, if a CPU, memory or topology policy is set. */
   readonly loadPlacement: () => Promise<typeof import("@kubelet-ts/resource-managers/placement")>;
   readonly loadPodResources: () => Promise<typeof import("@kubelet-ts/resource-managers/pod-resources")>;
+  /** Called when a plugin of that kind is first met. */
+  readonly loadDevices: () => Promise<typeof import("@kubelet-ts/resource-managers/devices")>;
+  readonly loadDra: () => Promise<typeof import("@kubelet-ts/resource-managers/dra")>;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

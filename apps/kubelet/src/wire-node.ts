@@ -11,6 +11,7 @@ import {
 } from "@kubelet-ts/node-status";
 import type { ApiParts } from "./wire-api.ts";
 import { wireCgroups, type CgroupParts } from "./wire-cgroups.ts";
+import type { DeviceParts } from "./wire-devices.ts";
 import type { Wiring } from "./wiring.ts";
 
 export interface NodeParts extends Service, CgroupParts {
@@ -23,6 +24,7 @@ export async function wireNode(
   api: ApiParts | undefined,
   pressure: Watched<readonly Pressure[]>,
   { hasExclusiveCpus }: Pick<CgroupsOptions, "hasExclusiveCpus">,
+  devices: DeviceParts["forNode"],
   signal: AbortSignal,
 ): Promise<NodeParts> {
   const { config, ports, common } = wiring;
@@ -51,6 +53,7 @@ export async function wireNode(
   });
   const status = createNodeStatus({
     ...addressing,
+    ...devices,
     machine,
     runtime,
     pressure,

@@ -2,6 +2,7 @@ import type { Service } from "@kubelet-ts/base";
 import { shownConfiguration } from "@kubelet-ts/config";
 import { createServer, type ExtraRoute } from "@kubelet-ts/server-api";
 import type { ApiParts } from "./wire-api.ts";
+import type { DeviceParts } from "./wire-devices.ts";
 import type { PodParts } from "./wire-pods.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -10,11 +11,13 @@ export function wireServer(
   api: ApiParts | undefined,
   pods: PodParts,
   extraRoutes: readonly ExtraRoute[],
+  healthChecks: DeviceParts["healthChecks"],
 ): Service {
   return createServer({
     ...common("server-api"),
     ...observers.server,
     extraRoutes,
+    healthChecks,
     pods: { ...pods.sync, present: () => pods.sync.states().map(({ pod }) => pod) },
     runtime: ports.cri.runtime,
     readLogs: pods.logs.read,

@@ -5,6 +5,7 @@ import type { VolumeSummary } from "@kubelet-ts/volume-manager";
 import { recordActions } from "./action-metrics.ts";
 import { recordApiCalls, recordStatusWrites } from "./api-metrics.ts";
 import { recordCertificates } from "./certificate-metrics.ts";
+import { recordDevices } from "./device-metrics.ts";
 import { addVolumeGauge, recordCgroupOperations, recordVolumeOperations } from "./host-metrics.ts";
 import { addIdentityGauges, type Identity } from "./identity-metrics.ts";
 import type { Observers, PodView } from "./observers.ts";
@@ -81,6 +82,7 @@ export function createMetrics(options: MetricsOptions): Metrics {
           starts.onCall(call);
         },
       },
+      devices: recordDevices(main),
       eviction: recordEvictions(main),
       imageGc: recordImageRemovals(main),
       imagePuller: recordPulls(main),

@@ -14,6 +14,7 @@ import type { PlacementObserver, PodResourcesRequest } from "@kubelet-ts/resourc
 import type { HandlerOptions } from "@kubelet-ts/server-api";
 import type { VolumeManagerOptions } from "@kubelet-ts/volume-manager";
 import type { CertificateObservers } from "./certificate-metrics.ts";
+import type { DeviceObservers } from "./device-metrics.ts";
 
 type Hooks<Options, Name extends keyof Options> = Required<Pick<Options, Name>>;
 
@@ -22,6 +23,7 @@ export interface Observers {
   readonly certificates: CertificateObservers;
   readonly cgroups: Hooks<CgroupsOptions, "onOperation">;
   readonly criClient: Hooks<CallSettings, "onCall">;
+  readonly devices: DeviceObservers;
   readonly eviction: Hooks<EvictionOptions, "onEviction">;
   readonly imageGc: Hooks<ImageGcOptions, "onRemoval">;
   readonly imagePuller: Hooks<ImagePullerOptions, "onPull">;

@@ -2,6 +2,7 @@ import type { KubeNode, NodeStatus, ResourceList, Taint } from "@kubelet-ts/kube
 import { givenIps, type AddressSettings, type NodeAddress } from "./addresses.ts";
 import { isHugePages } from "./capacity.ts";
 import { isOwnCondition, nodeConditions, type Health } from "./conditions.ts";
+import { withDevices, type DeviceResources } from "./extended-resources.ts";
 import type { MachineFacts } from "./machine.ts";
 import type { NodeImage, RuntimeState } from "./runtime-state.ts";
 
@@ -28,6 +29,7 @@ export interface NodeFacts extends Health {
   readonly runtime?: RuntimeState;
   readonly images?: readonly NodeImage[];
   readonly volumesInUse?: readonly string[];
+  readonly devices?: DeviceResources;
 }
 
 const ATTACH_ANNOTATION = "volumes.kubernetes.io/controller-managed-attach-detach";
@@ -93,13 +95,13 @@ function othersResources(capacity: ResourceList | undefined): ResourceList {
 function statusOf(present: NodeStatus, settings: NodeSettings, facts: NodeFacts, now: string): NodeStatus {
   const { kubeletVersion, port = 10_250, maxImages = 50 } = settings;
   const { machine, runtime, images, volumesInUse } = facts;
-  const others = othersResources(present.capacity);
+  const extended = withDevices(othersResources(present.capacity), facts.devices);
   const answered = runtime?.runtimeName ? runtime : undefined;
   const keepsAddresses = facts.addresses.length === 0 || (settings.externalCloudProvider && present.addresses?.length);
   return {
     ...present,
-    capacity: { ...others, ...machine.capacity },
-    allocatable: { ...others, ...machine.allocatable },
+    capacity: { ...extended.capacity, ...machine.capacity },
+    allocatable: { ...extended.allocatable, ...machine.allocatable },
     conditions: nodeConditions(present.conditions ?? [], facts, now),
     addresses: keepsAddresses ? present.addresses : [...facts.addresses],
     daemonEndpoints: { kubeletEndpoint: { Port: port } },

@@ -18,6 +18,7 @@ import type { KubeClient } from "@kubelet-ts/kube-client";
 import { discardEvents, type EventRecorder, type KubeNode, type ResourceList } from "@kubelet-ts/kube-model";
 import { hostIps } from "./addresses.ts";
 import type { Pressure } from "./conditions.ts";
+import type { DeviceResources } from "./extended-resources.ts";
 import { createKnownNode } from "./known-node.ts";
 import { keepLease } from "./lease.ts";
 import type { MachineFacts } from "./machine.ts";
@@ -50,6 +51,9 @@ export interface NodeStatusOptions extends NodeSettings {
   /** Further reasons why the node is not ready, such as a shutdown. */
   problems?: Watched<readonly string[]>;
   volumesInUse?: Watched<readonly string[]>;
+  devices?: Watched<DeviceResources>;
+  /** Sets the extended resources of a Node that exists already to zero, once. */
+  isNewMachine?: boolean;
   events?: EventRecorder;
   clock?: Clock;
   random?: Random;
@@ -91,6 +95,7 @@ export function createNodeStatus(options: NodeStatusOptions): NodeReporter {
     runtime: runtime?.state.get(),
     images: runtime?.images.get(),
     volumesInUse: volumesInUse?.get(),
+    devices: options.devices?.get(),
     pressure: pressure?.get() ?? [],
     problems: [...problemsOf(runtime?.state.get()), ...(problems?.get() ?? [])],
   });
@@ -123,6 +128,7 @@ export function createNodeStatus(options: NodeStatusOptions): NodeReporter {
       heartbeatClient,
       known,
       initial: register ? initial : undefined,
+      isNewMachine: options.isNewMachine,
       update,
       reportFrequencyMs,
       events,
@@ -136,7 +142,7 @@ export function createNodeStatus(options: NodeStatusOptions): NodeReporter {
       if (runtime) await untilWatched(runtime.state, ({ checked }) => checked, scoped);
       await writer.run(scoped);
     });
-    const inputs = [known, found, runtime?.state, runtime?.images, pressure, problems, volumesInUse];
+    const inputs = [known, found, runtime?.state, runtime?.images, pressure, problems, volumesInUse, options.devices];
     const subscriptions = inputs.map((input) => input?.onChange(writer.lookAgain));
     await tasks.run(signal).finally(() => subscriptions.forEach((cancel) => cancel?.()));
   }

@@ -11,6 +11,7 @@ import {
 } from "@kubelet-ts/base";
 import { nodes, strategicPatch, type KubeClient } from "@kubelet-ts/kube-client";
 import type { KubeNode } from "@kubelet-ts/kube-model";
+import { withoutExtendedResources } from "./extended-resources.ts";
 import type { KnownNode } from "./known-node.ts";
 import type { NodeEvents } from "./node-events.ts";
 import { reconciled, withHeartbeat } from "./node-object.ts";
@@ -23,6 +24,7 @@ export interface NodeWriterOptions {
   known: KnownNode;
   /** The Node to create if there is none. Without it, the writer waits for someone else to. */
   initial: KubeNode | undefined;
+  isNewMachine?: boolean;
   /** Gives a Node with our part up to date. */
   update(node: KubeNode): KubeNode;
   reportFrequencyMs: number;
@@ -95,7 +97,8 @@ export function createNodeWriter(options: NodeWriterOptions): NodeWriter {
   async function write(isRetry: boolean, signal: AbortSignal): Promise<void> {
     const present = known.get();
     if (!present) return;
-    const wanted = update(toReconcile ? reconciled(present, toReconcile) : present);
+    const kept = toReconcile && options.isNewMachine ? withoutExtendedResources(present) : present;
+    const wanted = update(toReconcile ? reconciled(kept, toReconcile) : kept);
     const change = difference(present, wanted);
     const isDue = isRetry || clock.monotonicMs() >= reportAtMs;
     if (!isDue && (!change || isDeepStrictEqual(change, futile))) return;

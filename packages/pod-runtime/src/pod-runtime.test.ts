@@ -135,13 +135,6 @@ describe("starting", () => {
     expect(hosts).toContain("fd00::2\tp\n10.0.0.2\tp\n");
   });
 
-  test("a pod with a resource claim never runs without its devices", async () => {
-    const { clock, cri, waits } = setUp(makePod("p", { resourceClaims: [{ name: "gpu", resourceClaimName: "gpu" }] }));
-    await clock.advance(500);
-    expect(cri.sandboxes()).toEqual([]);
-    expect(waits()[0]?.message).toContain("spec.resourceClaims");
-  });
-
   test.each(["runPodSandbox", "createContainer", "startContainer"] as const)(
     "a %s whose reply was lost is not done twice",
     async (method) => {

@@ -1,3 +1,7 @@
+export { createDevicePlugins, isNewMachine, type DevicePlugins } from "./devices/device-plugins.ts";
+export type { DeviceCapacity, DevicePluginsOptions } from "./devices/options.ts";
+export { createDynamicResources, type DynamicResources } from "./dra/dynamic-resources.ts";
+export type { DynamicResourcesOptions } from "./dra/options.ts";
 export type { FoundContainer, Holdings, ReserveRequest, ResourceProvider } from "./provider.ts";
 export { createResourceManagers, type ResourceManagers, type ResourceManagersOptions } from "./resource-managers.ts";
 export { createSizeRecords, type SizeRecordsOptions } from "./size-records.ts";

@@ -32,6 +32,8 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
     loadStats: () => import("@kubelet-ts/stats"),
     loadPlacement: () => import("@kubelet-ts/resource-managers/placement"),
     loadPodResources: () => import("@kubelet-ts/resource-managers/pod-resources"),
+    loadDevices: () => import("@kubelet-ts/resource-managers/devices"),
+    loadDra: () => import("@kubelet-ts/resource-managers/dra"),
     userDirs: { workingDir: process.cwd(), homeDir: homedir() },
     logger,
     version,

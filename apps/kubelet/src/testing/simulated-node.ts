@@ -17,6 +17,8 @@ import { createFakeApiServer, type FakeApiServer } from "@kubelet-ts/kube-client
 import { createFakeGrpc, type FakeGrpc } from "@kubelet-ts/plugins/testing";
 import * as placement from "@kubelet-ts/resource-managers/placement";
 import * as podResources from "@kubelet-ts/resource-managers/pod-resources";
+import * as devices from "@kubelet-ts/resource-managers/devices";
+import * as dra from "@kubelet-ts/resource-managers/dra";
 import * as stats from "@kubelet-ts/stats";
 import { createKubelet } from "../create-kubelet.ts";
 
@@ -94,6 +96,8 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       loadStats: async () => stats,
       loadPlacement: async () => placement,
       loadPodResources: async () => podResources,
+      loadDevices: async () => devices,
+      loadDra: async () => dra,
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",

@@ -4,7 +4,6 @@ import { PodSandboxConfigSchema, Protocol, type PodSandboxConfig } from "@kubele
 import { describePod, goQuote, nodeReference, podLabels, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import type { IdMapping } from "../user-namespaces.ts";
-import { configError } from "./config-error.ts";
 import { dnsConfigOf, type DnsConfig } from "./dns.ts";
 import { kernelHostnameOf } from "./hostname.ts";
 import { sandboxResources } from "./resources.ts";
@@ -84,7 +83,6 @@ export async function sandboxRequestOf(
 ): Promise<SandboxRequest> {
   const { settings, node, layout } = context;
   const { name, namespace, uid, labels, annotations } = pod.metadata;
-  if (pod.spec.resourceClaims?.length) throw configError("spec.resourceClaims is not supported on this node");
   const runtimeHandler = await runtimeHandlerOf(context, pod, signal);
   const idMapping = await idMappingOf(context, pod, runtimeHandler);
   const sysctls = pod.spec.securityContext?.sysctls ?? [];

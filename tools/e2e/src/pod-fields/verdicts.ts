@@ -35,8 +35,7 @@ const ALL = [...PLANNED, "ephemeralContainers"];
 const NODE_AFFINITY = ["affinity.nodeAffinity"];
 
 const IGNORED = "a field that is not honoured gets an event that names it, and the pod runs";
-const HELD_BACK =
-  "a container that needs a resource claim, a variable from a file or an unknown volume is held back, and told why";
+const HELD_BACK = "a container that needs a variable from a file or an unknown volume is held back, and told why";
 
 export const verdicts: readonly Verdict[] = [
   honoured(

@@ -99,7 +99,7 @@ test(
 );
 
 test(
-  "a container that needs a resource claim, a variable from a file or an unknown volume is held back, and told why",
+  "a container that needs a variable from a file or an unknown volume is held back, and told why",
   differs("a-field-that-is-not-honoured-is-reported"),
   async ({ ns }) => {
     const env = [{ name: "K", valueFrom: { fileKeyRef: { volumeName: "v", path: "env", key: "K" } } }];
@@ -107,7 +107,6 @@ test(
       volumes: [{ name: "v", emptyDir: {} }],
       containers: [container(idle, { name: "reader", env }), container()],
     });
-    await ns.create("claim", { resourceClaims: [{ name: "gpu", resourceClaimName: "gpu" }] });
     await ns.create("volume", {
       volumes: [{ name: "v", image: { reference: facts.image } }],
       containers: [container(idle, { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
@@ -117,7 +116,6 @@ test(
       "fileKeyRef",
     );
     await ns.wait("file", isRunning);
-    await ns.event("claim", "FailedCreatePodSandBox", /spec\.resourceClaims/);
     await ns.event("volume", "FailedMount", /volumes of type image are not supported/);
   },
 );
