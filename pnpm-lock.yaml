@@ -748,6 +748,9 @@ importers:
 
   packages/resource-managers:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../base
@@ -757,6 +760,9 @@ importers:
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
