@@ -56,7 +56,7 @@ type Handler<Method> = Method extends { input: infer In extends DescMessage; out
 
 /** A handler's signal aborts when the caller leaves. Throw a `GrpcError` to choose the code, which is else `Unknown`. */
 export type Handlers<Service extends DescService> = {
-  readonly [Name in keyof Service["method"]]?: Handler<Service["method"][Name]>;
+  -readonly [Name in keyof Service["method"]]?: Handler<Service["method"][Name]>;
 };
 
 export type AnyInit = MessageInitShape<DescMessage>;

@@ -1,0 +1,1 @@
+export { openDeviceManager } from "./manager.ts";

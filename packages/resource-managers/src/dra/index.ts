@@ -1,0 +1,1 @@
+export { openClaimManager } from "./manager.ts";
