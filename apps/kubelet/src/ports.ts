@@ -30,6 +30,8 @@ export interface Ports {
   /** Called when a plugin of that kind is first met. */
   readonly loadDevices: () => Promise<typeof import("@kubelet-ts/resource-managers/devices")>;
   readonly loadDra: () => Promise<typeof import("@kubelet-ts/resource-managers/dra")>;
+  /** Called when a CSI driver or volume first turns up. */
+  readonly loadCsi: () => Promise<typeof import("@kubelet-ts/volume-manager/csi")>;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

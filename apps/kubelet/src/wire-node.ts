@@ -1,4 +1,4 @@
-import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
+import { createWatched, runTogether, type Service, type Watched, type WritableWatched } from "@kubelet-ts/base";
 import type { CgroupsOptions } from "@kubelet-ts/cgroups";
 import { kubeletVersion } from "@kubelet-ts/config";
 import {
@@ -17,6 +17,8 @@ import type { Wiring } from "./wiring.ts";
 export interface NodeParts extends Service, CgroupParts {
   readonly runtime: RuntimeMonitor;
   readonly status: NodeReporter;
+  /** For the volume manager to set. */
+  readonly volumesInUse: WritableWatched<readonly string[] | undefined>;
 }
 
 export async function wireNode(
@@ -51,12 +53,14 @@ export async function wireNode(
     runtime: ports.cri,
     endpoint: config.containerRuntimeEndpoint,
   });
+  const volumesInUse = createWatched<readonly string[] | undefined>(undefined);
   const status = createNodeStatus({
     ...addressing,
     ...devices,
     machine,
     runtime,
     pressure,
+    volumesInUse,
     client: api?.client,
     heartbeatClient: api?.heartbeatClient,
     node: api?.ownNode.node,
@@ -74,5 +78,5 @@ export async function wireNode(
     leaseDurationSeconds: config.nodeLeaseDurationSeconds,
   });
   const cgroupParts = await wireCgroups(wiring, machine, hasExclusiveCpus);
-  return { ...runTogether(runtime, status, cgroupParts.cgroups), ...cgroupParts, runtime, status };
+  return { ...runTogether(runtime, status, cgroupParts.cgroups), ...cgroupParts, runtime, status, volumesInUse };
 }

@@ -2,7 +2,6 @@ import { createAdmission, type Admission } from "@kubelet-ts/admission";
 import { runTogether, type Service } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
 import { createContainerLogs, type ContainerLogs } from "@kubelet-ts/container-logs";
-import { persistentVolumeClaims, persistentVolumes } from "@kubelet-ts/kube-client";
 import { wholeUnits } from "@kubelet-ts/kube-model";
 import { createPleg } from "@kubelet-ts/pleg";
 import { createPodRuntime, type PodRuntime, type PodRuntimeSettings } from "@kubelet-ts/pod-runtime";
@@ -11,11 +10,12 @@ import { createPodStatus } from "@kubelet-ts/pod-status";
 import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
 import { createProber } from "@kubelet-ts/prober";
 import { createSizeRecords } from "@kubelet-ts/resource-managers";
-import { createVolumeManager, type VolumeManager } from "@kubelet-ts/volume-manager";
+import type { VolumeManager } from "@kubelet-ts/volume-manager";
 import type { ApiParts } from "./wire-api.ts";
 import { wireImages } from "./wire-images.ts";
 import type { NodeParts } from "./wire-node.ts";
 import type { ResourceParts } from "./wire-resources.ts";
+import { wireVolumes } from "./wire-volumes.ts";
 import type { Wiring } from "./wiring.ts";
 
 export interface PodParts extends Service {
@@ -72,18 +72,7 @@ export async function wirePods(
     maxWorkers: config.containerLogMaxWorkers,
     monitorIntervalMs: config.containerLogMonitorInterval,
   });
-  const volumes = createVolumeManager({
-    ...common("volume-manager"),
-    ...observers.volumeManager,
-    allocatable,
-    imageVolumes: config.features.ImageVolume,
-    objects: api?.objects,
-    claims: api && {
-      claim: (namespace, name, signal) => api.client.get(persistentVolumeClaims, { namespace, name }, { signal }),
-      volume: (name, signal) => api.client.get(persistentVolumes, { name }, { signal }),
-      node: current,
-    },
-  });
+  const volumes = wireVolumes(wiring, api, node);
   const prober = createProber({
     ...common("prober"),
     ...observers.prober,

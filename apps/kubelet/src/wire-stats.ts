@@ -31,6 +31,7 @@ export function wireStats({ config, ports, common }: Wiring, node: NodeParts, po
         ...(config.kubeletCgroups && { kubelet: config.kubeletCgroups }),
       },
       volumePath: pods.volumes.pathOf,
+      volumeMeter: pods.volumes.meterOf,
       nodeInfo: () => node.status.current().status?.nodeInfo,
       diskPeriodMs: config.volumeStatsAggPeriod,
       pressure: config.features.KubeletPSI,

@@ -29,10 +29,10 @@ export function recordVolumeOperations(registry: Registry): Observers["volumeMan
     VOLUME_BOUNDS,
   );
   return {
-    onOperation({ kind, plugin, succeeded, durationMs }) {
+    onOperation({ kind, plugin, migrated, succeeded, durationMs }) {
       if (kind === "become-ready") return overall.observe(["overall_volume_mount", plugin], durationMs / 1000);
       const status = succeeded ? "success" : "fail-unknown";
-      attempts.observe(["false", VOLUME_OPERATIONS[kind], status, plugin], durationMs / 1000);
+      attempts.observe([String(migrated), VOLUME_OPERATIONS[kind], status, plugin], durationMs / 1000);
     },
   };
 }

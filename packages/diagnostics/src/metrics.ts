@@ -5,6 +5,7 @@ import type { VolumeSummary } from "@kubelet-ts/volume-manager";
 import { recordActions } from "./action-metrics.ts";
 import { recordApiCalls, recordStatusWrites } from "./api-metrics.ts";
 import { recordCertificates } from "./certificate-metrics.ts";
+import { recordCsiCalls } from "./csi-metrics.ts";
 import { recordDevices } from "./device-metrics.ts";
 import { addVolumeGauge, recordCgroupOperations, recordVolumeOperations } from "./host-metrics.ts";
 import { addIdentityGauges, type Identity } from "./identity-metrics.ts";
@@ -95,6 +96,7 @@ export function createMetrics(options: MetricsOptions): Metrics {
       podWorkers: { onStep: workers.onStep },
       prober: { onProbe: probes.onProbe },
       server: { onRequest: recordRequests(main, clock), onHealthCheck: recordHealthChecks(slis) },
+      csi: recordCsiCalls(main),
       volumeManager: recordVolumeOperations(main),
     },
 

@@ -12,7 +12,7 @@ import type { PodState, PodWorkersOptions } from "@kubelet-ts/pod-workers";
 import type { ProberOptions } from "@kubelet-ts/prober";
 import type { PlacementObserver, PodResourcesRequest } from "@kubelet-ts/resource-managers";
 import type { HandlerOptions } from "@kubelet-ts/server-api";
-import type { VolumeManagerOptions } from "@kubelet-ts/volume-manager";
+import type { CsiOptions, VolumeManagerOptions } from "@kubelet-ts/volume-manager";
 import type { CertificateObservers } from "./certificate-metrics.ts";
 import type { DeviceObservers } from "./device-metrics.ts";
 
@@ -23,6 +23,7 @@ export interface Observers {
   readonly certificates: CertificateObservers;
   readonly cgroups: Hooks<CgroupsOptions, "onOperation">;
   readonly criClient: Hooks<CallSettings, "onCall">;
+  readonly csi: Hooks<CsiOptions, "onCall">;
   readonly devices: DeviceObservers;
   readonly eviction: Hooks<EvictionOptions, "onEviction">;
   readonly imageGc: Hooks<ImageGcOptions, "onRemoval">;

@@ -6,6 +6,8 @@ export interface Host {
   readonly mounts: Mounts;
   readonly processes: Processes;
   readonly machine: Machine;
+  /** `homeDir` is a folder that the caller cannot work without, so its disk, like that of `/`, is not foreign. */
+  foreign(homeDir: string): Foreign;
 }
 
 export type FileKind = "file" | "directory" | "symlink" | "socket" | "charDevice" | "blockDevice" | "fifo";
@@ -82,6 +84,8 @@ export interface Files {
   write(path: string, data: string | Uint8Array | AsyncIterable<Uint8Array>, options?: ModeOptions): Promise<void>;
   /** Even after a power cut the path holds the old content or the new. It waits for the disk. The default mode is 0600. */
   writeAtomic(path: string, data: string | Uint8Array, options?: ModeOptions): Promise<void>;
+  /** Makes an empty file, with the mode less the umask, unless there is a file. It never changes one. */
+  touch(path: string, options?: ModeOptions): Promise<void>;
   /** Makes missing parents too. Only folders that it makes get the mode, 0755 by default. */
   makeDir(path: string, options?: ModeOptions): Promise<void>;
   /** `makeDir` for a path that someone else controls: throws `EXDEV` where a symlink, or a race, leads out of `root`. */
@@ -170,6 +174,32 @@ export interface Mounts {
   unmount(target: string, options?: { detach?: boolean }): Promise<void>;
   /** Makes a mount point, and those below it, pass mounts on to their copies in other namespaces. */
   makeShared(target: string): Promise<void>;
+}
+
+/** The group for every file of a tree, and the permissions to add. */
+export interface TreeGroup {
+  readonly gid: number;
+  readonly fileBits: number;
+  readonly folderBits: number;
+}
+
+/**
+ * Calls of `Files` and `Mounts` for a path that may lead into a mount which has stopped answering. There, a call holds
+ * up nothing else, and an abort rejects at once, though the call may still take effect.
+ */
+export interface Foreign {
+  stat(path: string, signal: AbortSignal): Promise<FileInfo | undefined>;
+  realPath(path: string, signal: AbortSignal): Promise<string>;
+  touch(path: string, options: ModeOptions, signal: AbortSignal): Promise<void>;
+  makeDir(path: string, options: ModeOptions, signal: AbortSignal): Promise<void>;
+  makeDirBeneath(root: string, relativePath: string, options: ModeOptions, signal: AbortSignal): Promise<void>;
+  /** Walks as `setTreeAccess` does. */
+  setTreeGroup(path: string, group: TreeGroup, signal: AbortSignal): Promise<void>;
+  filesystem(path: string, signal: AbortSignal): Promise<FilesystemUsage>;
+  diskUsage(path: string, signal: AbortSignal): Promise<DiskUsage>;
+  bind(request: BindRequest, signal: AbortSignal): Promise<void>;
+  bindBeneath(request: Parameters<Mounts["bindBeneath"]>[0], signal: AbortSignal): Promise<void>;
+  unmount(target: string, signal: AbortSignal): Promise<void>;
 }
 
 export interface RunOptions {

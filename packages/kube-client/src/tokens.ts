@@ -19,6 +19,7 @@ export interface IssuedToken {
   readonly token: string;
   /** When to ask again, on the wall clock. */
   readonly refreshAtMs: number;
+  readonly expiresAtMs: number;
 }
 
 export interface Tokens {
@@ -27,7 +28,7 @@ export interface Tokens {
 }
 
 interface Slot {
-  held?: IssuedToken & { readonly expiresAtMs: number };
+  held?: IssuedToken;
   renewal?: Promise<unknown>;
 }
 

@@ -50,7 +50,8 @@ export interface NodeStatusOptions extends NodeSettings {
   pressure?: Watched<readonly Pressure[]>;
   /** Further reasons why the node is not ready, such as a shutdown. */
   problems?: Watched<readonly string[]>;
-  volumesInUse?: Watched<readonly string[]>;
+  /** While it is undefined, the Node's list stays as it is. */
+  volumesInUse?: Watched<readonly string[] | undefined>;
   devices?: Watched<DeviceResources>;
   /** Sets the extended resources of a Node that exists already to zero, once. */
   isNewMachine?: boolean;

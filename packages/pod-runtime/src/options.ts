@@ -95,6 +95,8 @@ export interface VolumeSource {
     subPath: string,
     signal: AbortSignal,
   ): Promise<MountSource>;
+  /** Undefined unless the volume is a raw block device. */
+  deviceOf(uid: PodUid, volumeName: string): MountSource | undefined;
   /** The groups that a pod's processes must be in to use its volumes. */
   groupsOf(uid: PodUid): readonly number[];
 }

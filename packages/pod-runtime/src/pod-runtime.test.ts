@@ -36,6 +36,7 @@ function setUp(initial: Pod, overrides: Partial<PodRuntimeOptions> = {}) {
       images: { ensure: async (_, { image = "" }) => ({ kind: "ready", imageRef: image, username: "" }) },
       volumes: {
         mountSource: async (_, __, { name }) => ({ hostPath: `/v/${name}`, readOnly: false, selinuxRelabel: false }),
+        deviceOf: () => undefined,
         groupsOf: () => [],
       },
       node: {

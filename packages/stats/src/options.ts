@@ -2,6 +2,7 @@ import type { Clock, Logger, Tasks } from "@kubelet-ts/base";
 import type { CriClient } from "@kubelet-ts/cri-client";
 import type { Host } from "@kubelet-ts/host";
 import type { Layout, NodeStatus, ObservedPod, Pod, PodUid } from "@kubelet-ts/kube-model";
+import type { StorageUsage } from "./node-storage.ts";
 
 /** Cgroups are paths from the top of the hierarchy, such as `/kubepods`. */
 export interface StatsOptions {
@@ -18,6 +19,11 @@ export interface StatsOptions {
   systemCgroups?: Readonly<Record<string, string>>;
   /** Where a volume that is ready is on the node. */
   volumePath?: (uid: PodUid, volumeName: string) => string | undefined;
+  /** How to measure a volume whose filesystem is not to be asked, such as one of a CSI driver. */
+  volumeMeter?: (
+    uid: PodUid,
+    volumeName: string,
+  ) => ((signal: AbortSignal) => Promise<Omit<StorageUsage, "atMs"> | undefined>) | undefined;
   /** Gives the labels of the `machine_*` metrics. */
   nodeInfo?: () => NodeStatus["nodeInfo"];
   runtime: Pick<
@@ -30,7 +36,7 @@ export interface StatsOptions {
   /** Whether to report pressure stall information, where the kernel has it. The default is true. */
   pressure?: boolean;
   layout?: Layout;
-  host?: Pick<Host, "files" | "mounts" | "machine">;
+  host?: Pick<Host, "files" | "mounts" | "machine" | "foreign">;
   clock?: Clock;
   logger?: Logger;
 }

@@ -41,6 +41,10 @@ function claimNameOf(pod: Pod, { name, persistentVolumeClaim, ephemeral }: Volum
   return persistentVolumeClaim?.claimName ?? (ephemeral && `${pod.metadata.name}-${name}`);
 }
 
+function isAgentsOwn({ emptyDir, configMap, secret, downwardAPI, projected }: Volume): boolean {
+  return Boolean(emptyDir ?? configMap ?? secret ?? downwardAPI ?? projected);
+}
+
 function isOnNodeDisk({ emptyDir, configMap }: Volume): boolean {
   return configMap !== undefined || (emptyDir !== undefined && !emptyDir.medium);
 }
@@ -64,26 +68,28 @@ function totalOf(
 }
 
 export function createPodStorageMeter(context: Context): PodStorageMeter {
-  const { runtime, layout, volumePath, diskPeriodMs, clock } = context;
+  const { runtime, layout, volumePath, volumeMeter, diskPeriodMs, clock } = context;
   const { files } = context.host;
   const periodMs = diskPeriodMs > 0 ? diskPeriodMs : DEFAULT_PERIOD_MS;
   // A walk over a huge tree gives up its place, so that the small ones behind it are measured on time.
   const walks = createLimiter({ slots: 2, maxHoldMs: 1000, clock });
-  // A claim's storage can stop answering. It then holds one of Node's I/O threads, and no more.
-  const foreign = createLimiter({ slots: 1, maxHoldMs: Infinity, clock });
+  // A volume's storage can stop answering, and a container can mount such storage inside an emptyDir.
+  const foreign = context.host.foreign(layout.rootDir);
 
   const contents = createMeasurements(context, (path, signal) =>
     walks.run(signal, () => files.diskUsage(path, { contentOnly: true, signal })),
   );
   const folderVolumes = createMeasurements(context, (path, signal) =>
     walks.run(signal, async () => ({
-      used: await files.diskUsage(path, { signal }),
+      used: await (path.includes("~empty-dir/") ? foreign.diskUsage(path, signal) : files.diskUsage(path, { signal })),
       filesystem: await files.filesystem(path),
     })),
   );
-  const claimedVolumes = createMeasurements(context, (path, signal) =>
-    foreign.run(signal, () => files.filesystem(path)),
-  );
+  const wholeVolumes = createMeasurements(context, (path, signal) => foreign.filesystem(path, signal));
+  const meteredVolumes = createMeasurements(context, async (key, signal) => {
+    const [uid = "", name = ""] = key.split("/");
+    return volumeMeter?.(uid, name)?.(signal);
+  });
 
   // Only the runtime knows where a writable layer is. One call for all containers costs it far less than one for each.
   const listLayers = shared(context, 1000, async (signal) => {
@@ -111,8 +117,12 @@ export function createPodStorageMeter(context: Context): PodStorageMeter {
     // A claim that leads to a host path is not the pod's to account for either.
     if (!path?.startsWith(`${layout.podDir(uid)}/`)) return undefined;
     const claimName = claimNameOf(subject.pod, volume);
-    if (claimName !== undefined) {
-      const measured = await claimedVolumes(path, maxAgeFor(subject, maxAgeMs));
+    if (volumeMeter?.(uid, volume.name)) {
+      const measured = await meteredVolumes(`${uid}/${volume.name}`, maxAgeFor(subject, maxAgeMs));
+      return measured?.value && { ...measured.value, atMs: measured.atMs, name: volume.name, claimName };
+    }
+    if (!isAgentsOwn(volume)) {
+      const measured = await wholeVolumes(path, maxAgeFor(subject, maxAgeMs));
       return measured && { ...wholeFilesystem(measured), name: volume.name, claimName };
     }
     const measured = await folderVolumes(path, maxAgeFor(subject, maxAgeMs));

@@ -29,6 +29,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
       traces: () => import("@kubelet-ts/diagnostics/traces"),
     },
     api: config.kubeconfig ? await systemApi(config, version, logger) : undefined,
+    loadCsi: () => import("@kubelet-ts/volume-manager/csi"),
     loadStats: () => import("@kubelet-ts/stats"),
     loadPlacement: () => import("@kubelet-ts/resource-managers/placement"),
     loadPodResources: () => import("@kubelet-ts/resource-managers/pod-resources"),

@@ -20,6 +20,7 @@ import * as podResources from "@kubelet-ts/resource-managers/pod-resources";
 import * as devices from "@kubelet-ts/resource-managers/devices";
 import * as dra from "@kubelet-ts/resource-managers/dra";
 import * as stats from "@kubelet-ts/stats";
+import * as csi from "@kubelet-ts/volume-manager/csi";
 import { createKubelet } from "../create-kubelet.ts";
 
 /** A machine, a runtime and an API server in memory, on which the real agent runs in virtual time. */
@@ -93,6 +94,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       cri: { runtime: severable(runtime, isDead), images: severable(images, isDead) },
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
       onCriCall: criCalls.subscribe,
+      loadCsi: async () => csi,
       loadStats: async () => stats,
       loadPlacement: async () => placement,
       loadPodResources: async () => podResources,

@@ -123,6 +123,8 @@ export const systemFiles: Files = {
     }),
   write: (path, data, { mode } = {}) =>
     withFile(path, O_WRONLY | O_CREAT | O_TRUNC, mode, (handle) => fs.writeFile(handle, data)),
+  touch: async (path, { mode = 0o644 } = {}) =>
+    (await fs.open(path, O_RDONLY | O_CREAT | O_NONBLOCK | O_NOCTTY, mode)).close(),
   writeAtomic: (path, data, { mode = 0o600 } = {}) => writeAtomic(path, data, mode),
   makeDir: (path, { mode = 0o755 } = {}) => makeDir(path, mode),
   makeDirBeneath: (root, relativePath, { mode = 0o755 } = {}) => makeDirBeneath(root, relativePath, mode),

@@ -1,12 +1,15 @@
+import { createForeign } from "../foreign.ts";
 import type { Host } from "../host.ts";
 import { systemFiles } from "./files.ts";
 import { systemMachine } from "./machine.ts";
 import { systemMounts } from "./mounts.ts";
 import { systemProcesses } from "./processes.ts";
+import { delegateToStandIn } from "./stand-in.ts";
 
 export const systemHost: Host = {
   files: systemFiles,
   mounts: systemMounts,
   processes: systemProcesses,
   machine: systemMachine,
+  foreign: (homeDir) => createForeign(systemHost, delegateToStandIn, homeDir),
 };

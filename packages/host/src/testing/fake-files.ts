@@ -132,6 +132,9 @@ export function createFakeFiles(tree: FileTree, clock: Clock, usage: () => Files
     rename,
     makeDirBeneath,
     readText: (path, options) => decodeText(read(path, options)),
+    touch(path, options) {
+      if (files.stat(path)?.kind !== "file") write(path, "", options);
+    },
     writeAtomic(path, data, { mode = 0o600 } = {}) {
       const place = tree.locate(path, "open", false);
       requireUnmounted(place, "rename");

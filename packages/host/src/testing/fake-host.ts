@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { abortable, type Clock } from "@kubelet-ts/base";
 import { DEFAULT_MAX_OUTPUT_BYTES, readAll, tooLarge } from "../bytes.ts";
 import { errnoError } from "../errno.ts";
+import { createForeign, directCalls, invoke } from "../foreign.ts";
 import type { FileKind, Files, FilesystemUsage, Host, Machine, Mounts, RunOptions, RunResult } from "../host.ts";
 import { leaveCgroups, V1_HIERARCHIES } from "./fake-cgroups.ts";
 import { createFakeFiles, type ImmediateFiles, type Immediate } from "./fake-files.ts";
@@ -91,6 +92,12 @@ export function createFakeHost({ clock, cgroupVersion = 2, machine }: FakeHostOp
       },
     },
     mounts: deferred<Mounts>(mounts, () => host.intercept),
+    foreign: (homeDir) =>
+      createForeign(
+        host,
+        (call, args, signal) => abortable(invoke(directCalls(host.files, host.mounts), call, args, signal), signal),
+        homeDir,
+      ),
     machine: { ...FAKE_MACHINE, ...machine },
     processes: {
       async run(command, args, options, signal) {

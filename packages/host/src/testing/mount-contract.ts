@@ -110,6 +110,43 @@ export const mountContract: readonly ContractCase<HostSubject>[] = [
     },
   },
   {
+    name: "foreign calls do the same on a filesystem that is not the node's own",
+    async run({ host, folder }) {
+      const { signal } = new AbortController();
+      const [own, other] = [`${folder}/own`, `${folder}/other`];
+      for (const each of [own, other]) await host.files.makeDir(each);
+      // Any type will do that is not known to be safe, and this one needs no device.
+      await host.mounts.mount({ source: "mqueue", target: other, type: "mqueue" });
+      await host.files.symlink("other", `${folder}/link`);
+      const foreign = host.foreign(own);
+      for (const path of [own, `${folder}/link`]) {
+        assert.deepEqual(await foreign.stat(path, signal), await host.files.stat(path));
+        assert.equal(await foreign.stat(`${path}/none`, signal), undefined);
+        assert.equal(await foreign.realPath(path, signal), await host.files.realPath(path));
+        await assert.rejects(foreign.realPath(`${path}/none`, signal), { code: "ENOENT" });
+        await assert.rejects(foreign.stat(path, AbortSignal.abort(new Error("late"))), /late/);
+      }
+      await foreign.bind({ source: other, target: own }, signal);
+      for (const each of [own, other]) await foreign.unmount(each, signal);
+      await assert.rejects(foreign.unmount(other, signal), { code: "EINVAL" });
+    },
+  },
+  {
+    name: "touch makes a file, and leaves one that is there as it is",
+    async run({ host: { files }, folder }) {
+      await files.write(`${folder}/old`, "precious", { mode: 0o600 });
+      for (const name of ["old", "new"]) await files.touch(`${folder}/${name}`, { mode: 0o640 });
+      const infos = await Promise.all(["old", "new"].map((name) => files.stat(`${folder}/${name}`)));
+      assert.deepEqual(
+        infos.map((info) => [info?.size, info?.mode]),
+        [
+          [8, 0o600],
+          [0, 0o640],
+        ],
+      );
+    },
+  },
+  {
     name: "a tree takes a new group, which a setgid folder passes on",
     async run({ host: { files }, folder }) {
       await files.makeDir(`${folder}/tree`);

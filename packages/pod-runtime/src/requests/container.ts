@@ -3,7 +3,6 @@ import { ContainerConfigSchema, type ContainerConfig } from "@kubelet-ts/cri-cli
 import {
   CRI_LABELS,
   expandReferences,
-  goQuote,
   isStaticPod,
   latestInstance,
   podLabels,
@@ -21,6 +20,7 @@ import { prepareMounts } from "./mounts.ts";
 import { containerResources } from "./resources.ts";
 import type { SandboxRequest } from "./sandbox.ts";
 import { containerSecurity } from "./security.ts";
+import { volumeDevicesOf } from "./volume-devices.ts";
 
 export interface ContainerSources {
   readonly pod: Pod;
@@ -74,9 +74,6 @@ export async function prepareContainerConfig(
 ): Promise<ContainerConfig> {
   const { settings, node, layout } = context;
   const { pod, sandbox, image, restartCount } = sources;
-  const [device] = container.volumeDevices ?? [];
-  if (device) throw configError(`volumeDevices: the raw block volume ${goQuote(device.name)} is not supported`);
-
   const kernel = await context.kernel();
   const securityContext = containerSecurity(pod, container, {
     image,
@@ -101,6 +98,7 @@ export async function prepareContainerConfig(
     workingDir: container.workingDir,
     envs: [...variables].map(([key, value]) => ({ key, value })),
     mounts: await prepareMounts(context, pod, container, { ...sources, sandboxIps, environment }, signal),
+    devices: volumeDevicesOf(context, pod, container),
     labels: { ...podLabels(pod), [CRI_LABELS.containerName]: container.name },
     annotations: containerAnnotations(pod, container, restartCount),
     logPath: `${container.name}/${restartCount}.log`,

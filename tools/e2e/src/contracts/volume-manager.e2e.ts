@@ -45,7 +45,7 @@ test("volumes are set up, taken over, updated and torn down on a real kernel", a
       objects: {
         configMap: async () => ({ kind: "found", object: { data: { a: value } } }),
         secret: async () => ({ kind: "missing" }),
-        token: async () => ({ token: "jwt", refreshAtMs: Date.now() + 3_600_000 }),
+        token: async () => ({ token: "jwt", refreshAtMs: Date.now() + 3_600_000, expiresAtMs: Infinity }),
       },
       claims: {
         claim: async () => ({ spec: { volumeName: "pv" }, status: { phase: "Bound" } }),

@@ -1,19 +1,12 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import type {
-  V1Container,
-  V1PersistentVolume,
-  V1PersistentVolumeClaimSpec,
-  V1Volume,
-  V1VolumeMount,
-} from "@kubernetes/client-node";
+import type { V1Container, V1Volume, V1VolumeMount } from "@kubernetes/client-node";
 import { expect } from "vitest";
 import {
   container,
   core,
   differs,
-  facts,
   folderOf,
   idle,
   nodeFolder,
@@ -25,48 +18,11 @@ import {
   until,
   waitingMessages,
   waitsFor,
-  type TestNamespace,
 } from "../harness/index.ts";
+import { createLocalVolume, localVolume } from "../storage/claims.ts";
 
 /** Each volume at the folder of its name. */
 const mountsOf = (volumes: V1Volume[]): V1VolumeMount[] => volumes.map(({ name }) => ({ name, mountPath: `/${name}` }));
-
-/** Makes a local PersistentVolume that is kept for the claim of this name, and gives the spec of that claim. */
-async function createLocalVolume(
-  { name: namespace }: TestNamespace,
-  name: string,
-  path: string,
-  { metadata, spec }: V1PersistentVolume = {},
-): Promise<V1PersistentVolumeClaimSpec> {
-  const volumeName = `${namespace}-${name}`;
-  const terms = { accessModes: ["ReadWriteOnce"], storageClassName: "", volumeMode: spec?.volumeMode };
-  const here = { key: "kubernetes.io/hostname", operator: "In", values: [facts.nodeName] };
-  const nodeAffinity = { required: { nodeSelectorTerms: [{ matchExpressions: [here] }] } };
-  const size = { storage: "1Mi" };
-  await core.createPersistentVolume({
-    body: {
-      metadata: { name: volumeName, ...metadata },
-      spec: { ...terms, capacity: size, local: { path }, nodeAffinity, claimRef: { namespace, name } },
-    },
-  });
-  return { ...terms, volumeName, resources: { requests: size } };
-}
-
-/** Makes a local PersistentVolume and a claim that is bound to it, and gives the pod's volume. */
-async function localVolume(
-  ns: TestNamespace,
-  name: string,
-  path: string,
-  fields?: V1PersistentVolume,
-): Promise<V1Volume> {
-  const namespace = ns.name;
-  const body = { metadata: { name }, spec: await createLocalVolume(ns, name, path, fields) };
-  await core.createNamespacedPersistentVolumeClaim({ namespace, body });
-  const isBound = async (): Promise<boolean> =>
-    (await core.readNamespacedPersistentVolumeClaim({ namespace, name })).status?.phase === "Bound";
-  await until("the claim to be bound", isBound, { intervalMs: 1000 });
-  return { name, persistentVolumeClaim: { claimName: name } };
-}
 
 test("every hostPath type accepts its own kind of file", async ({ ns, onTestFinished }) => {
   const folder = nodeFolder();
@@ -287,15 +243,6 @@ test("a generic ephemeral volume is mounted once its claim has been made and bou
   ];
   const containers = [container("cat /v/f", { volumeMounts: mountsOf(volumes) })];
   expect(await outputsOf(ns, "p", { volumes, containers })).toEqual({ main: "data" });
-});
-
-test("a raw block volume is refused by name", differs("a-field-that-is-not-honoured-is-reported"), async ({ ns }) => {
-  const volumes = [await localVolume(ns, "v", nodeFolder(), { spec: { volumeMode: "Block" } })];
-  await ns.create("p", {
-    volumes,
-    containers: [container(idle, { volumeDevices: [{ name: "v", devicePath: "/d" }] })],
-  });
-  await ns.event("p", "FailedMount", /volumeMode Block is not supported/);
 });
 
 test("mounts propagate into a container, out of it, or not at all", async ({ ns }) => {
