@@ -23,7 +23,8 @@ const WRITES_AT_ONCE = 32;
 export interface AtomicWriter {
   /** Leaves content that is already right untouched, whoever wrote it, and clears what a crash left. */
   write(folder: string, payload: Payload, fsGroup: number | undefined, signal: AbortSignal): Promise<void>;
-  hasContent(folder: string): Promise<boolean>;
+  /** The current files, or undefined if none were ever written. */
+  read(folder: string): Promise<PayloadFile[] | undefined>;
 }
 
 export function createAtomicWriter(files: Files, clock: Clock, random: Random): AtomicWriter {
@@ -42,6 +43,18 @@ export function createAtomicWriter(files: Files, clock: Clock, random: Random): 
       return wanted !== undefined && Buffer.from(wanted.data).equals(await files.read(`${version}/${path}`));
     }
     return (await matches("")) && matched === payload.size;
+  }
+
+  async function readVersion(version: string, folder = ""): Promise<PayloadFile[]> {
+    const found: PayloadFile[] = [];
+    for (const { name } of await files.list(posix.join(version, folder))) {
+      const path = posix.join(folder, name);
+      const info = await files.lstat(`${version}/${path}`);
+      if (info?.kind === "directory") found.push(...(await readVersion(version, path)));
+      if (info?.kind === "file")
+        found.push({ path, data: await files.read(`${version}/${path}`), mode: info.mode, uid: info.uid });
+    }
+    return found;
   }
 
   async function writeVersion(version: string, payload: Payload): Promise<void> {
@@ -99,6 +112,7 @@ export function createAtomicWriter(files: Files, clock: Clock, random: Random): 
       const isRight = current !== undefined && has(current) && (await holdsExactly(`${folder}/${current}`, payload));
       await tidy(folder, before, isRight ? current : await publish(folder, payload, fsGroup, signal), payload);
     },
-    hasContent: async (folder) => (await files.stat(`${folder}/${CURRENT}`)) !== undefined,
+    read: async (folder) =>
+      (await files.stat(`${folder}/${CURRENT}`)) ? readVersion(`${folder}/${CURRENT}`) : undefined,
   };
 }

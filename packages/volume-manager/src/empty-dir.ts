@@ -26,7 +26,7 @@ export function emptyDirKind(makeScratch: MakeScratch): VolumeKind {
   return ({ name, emptyDir }) =>
     emptyDir && {
       followsChanges: false,
-      async setUp(pod, signal) {
+      async setUp(pod, { signal }) {
         const hostPath = await makeScratch(
           pod,
           { plugin: PLUGINS.emptyDir, name, medium: mediumOf(pod, emptyDir) },

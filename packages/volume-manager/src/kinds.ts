@@ -1,44 +1,38 @@
 import type { Clock, Random } from "@kubelet-ts/base";
-import type { Host } from "@kubelet-ts/host";
-import type { EventRecorder, Layout, ResourceList, Volume } from "@kubelet-ts/kube-model";
+import type { EventRecorder, ResourceList, Volume } from "@kubelet-ts/kube-model";
+import type { Adoption } from "./adoption.ts";
 import { createAtomicWriter } from "./atomic-writer.ts";
-import { claimKind } from "./claim.ts";
+import type { Disk } from "./disk.ts";
 import { emptyDirKind } from "./empty-dir.ts";
-import { hostPathKind, persistentHostPathKind } from "./host-path.ts";
+import { hostPathKind } from "./host-path.ts";
 import { localKind } from "./local.ts";
 import type { ClaimLookups, ObjectLookups } from "./lookups.ts";
+import { nfsKind } from "./nfs.ts";
 import { projectedKind } from "./projected.ts";
 import { createScratch } from "./scratch.ts";
-import { typeOf, type PodVolume } from "./volume-kind.ts";
+import { storageVolumes } from "./storage.ts";
+import type { PodVolume, StorageKind } from "./volume-kind.ts";
 
 interface KindsOptions {
   objects: ObjectLookups | undefined;
   claims: ClaimLookups | undefined;
   allocatable: () => ResourceList;
-  layout: Layout;
+  csiKind: StorageKind;
+  adopt: Adoption["adopt"];
+  disk: Disk;
   events: EventRecorder;
-  host: Host;
   clock: Clock;
   random: Random;
 }
 
-function unsupported(volume: Volume): PodVolume {
-  return {
-    followsChanges: false,
-    setUp: () => Promise.reject(new Error(`volumes of type ${typeOf(volume)} are not supported`)),
-  };
-}
-
 /** Every kind of volume that the agent knows, behind one function. */
 export function createKinds(options: KindsOptions): (volume: Volume) => PodVolume {
-  const { objects, claims, allocatable, layout, events, host, clock, random } = options;
-  const makeScratch = createScratch(host, layout, allocatable);
-  const writer = createAtomicWriter(host.files, clock, random);
-  const kinds = [
-    projectedKind({ objects, allocatable, clock, makeScratch, writer }),
-    emptyDirKind(makeScratch),
-    hostPathKind(host.files),
-    claimKind(claims, [localKind(host, layout, events), persistentHostPathKind(host.files)]),
-  ];
-  return (volume) => kinds.map((kind) => kind(volume)).find((each) => each !== undefined) ?? unsupported(volume);
+  const { objects, claims, allocatable, csiKind, adopt, disk, events, clock, random } = options;
+  const makeScratch = createScratch(disk, allocatable);
+  const writer = createAtomicWriter(disk.files, clock, random);
+  const projected = projectedKind({ objects, allocatable, clock, makeScratch, writer });
+  const emptyDir = emptyDirKind(makeScratch);
+  const kinds = [hostPathKind(disk.foreign), localKind(disk, events), nfsKind(disk), csiKind];
+  const storage = storageVolumes({ claims, kinds, adopt });
+  return (volume) => projected(volume) ?? emptyDir(volume) ?? storage(volume);
 }

@@ -22,8 +22,11 @@ export interface TokenRequest {
 export interface ObjectLookups {
   configMap(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<ConfigMap>>;
   secret(namespace: string, name: string, signal: AbortSignal): Promise<Lookup<Secret>>;
-  /** `refreshAtMs` is on the wall clock. */
-  token(request: TokenRequest, signal: AbortSignal): Promise<{ token: string; refreshAtMs: number }>;
+  /** The times are on the wall clock. */
+  token(
+    request: TokenRequest,
+    signal: AbortSignal,
+  ): Promise<{ token: string; refreshAtMs: number; expiresAtMs: number }>;
 }
 
 /** How a claim leads to its volume. Undefined means that the object does not exist. */

@@ -13,8 +13,8 @@ export interface PodVolumes {
   summaries(): VolumeSummary[];
   /** The groups that the ready volumes ask for, in order. */
   groups(): number[];
-  /** Makes `stop` wait for other work in the pod's folder. */
-  track<T>(work: Promise<T>): Promise<T>;
+  /** Runs other work in the pod's folder, which `stop` interrupts and waits for. */
+  run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
   /** Interrupts what is in flight, and resolves once that has ended. */
   stop(): Promise<void>;
 }
@@ -46,7 +46,10 @@ function visiblePart(pod: Pod): unknown {
 
 function waitFor(name: string, worker: VolumeWorker): Wait[] {
   const state = worker.state();
-  if (state.kind === "pending") return [{ reason: "MountingVolume", message: `setting up volume "${name}"` }];
+  if (state.kind === "pending") {
+    const detail = state.waitingFor ? `: waiting for ${state.waitingFor}` : "";
+    return [{ reason: "MountingVolume", message: `setting up volume "${name}"${detail}` }];
+  }
   return state.kind === "failed" ? [{ reason: "FailedMount", message: state.message }] : [];
 }
 
@@ -78,7 +81,7 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
       signal: scope.signal,
       clock,
       onFailure: (message) => onFailure(pod, message),
-      onOperation: (operation) => onOperation?.({ ...operation, plugin: pluginOf(spec, ready(name)) }),
+      onOperation: (operation) => onOperation?.({ ...operation, ...pluginOf(spec, ready(name)) }),
       onNewState() {
         const isAnotherPending = [...workers.values()].some((each) => each.state().kind === "pending");
         if (!isAnotherPending || worker.state().kind === "failed") onProgress();
@@ -108,13 +111,13 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
     summaries: () =>
       (pod.spec.volumes ?? [])
         .filter(({ name }) => workers.has(name))
-        .map((spec) => ({ plugin: pluginOf(spec, ready(spec.name)), ready: ready(spec.name) !== undefined })),
+        .map((spec) => ({ ...pluginOf(spec, ready(spec.name)), ready: ready(spec.name) !== undefined })),
     groups() {
       const states = [...workers.values()].map((worker) => worker.state());
       const gids = states.flatMap((state) => (state.kind === "ready" ? (state.volume.gid ?? []) : []));
       return [...new Set(gids)].toSorted((a, b) => a - b);
     },
-    track,
+    run: (work) => track(work(scope.signal)),
     async stop() {
       scope.cancel();
       await Promise.allSettled(inFlight);

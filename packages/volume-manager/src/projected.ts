@@ -3,10 +3,17 @@ import { messageOf, type Clock } from "@kubelet-ts/base";
 import type { Pod, Volume } from "@kubelet-ts/kube-model";
 import { allEnded } from "./all-ended.ts";
 import type { AtomicWriter } from "./atomic-writer.ts";
-import { toPayload, type Payload } from "./payload.ts";
+import { toPayload, type Payload, type PayloadFile } from "./payload.ts";
 import { project, type Projected, type Projection, type ProjectionContext } from "./projections.ts";
 import type { MakeScratch, ScratchRequest } from "./scratch.ts";
-import { PLUGINS, setUpFailed, type PodVolume, type ReadyVolume, type VolumeKind } from "./volume-kind.ts";
+import {
+  PLUGINS,
+  setUpFailed,
+  type Attempt,
+  type PodVolume,
+  type ReadyVolume,
+  type VolumeKind,
+} from "./volume-kind.ts";
 
 interface Context extends ProjectionContext {
   readonly makeScratch: MakeScratch;
@@ -38,6 +45,7 @@ function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
   /** A source that fails keeps its last files, so that a deleted ConfigMap cannot let the token beside it expire. */
   const lastGood: (Projected | undefined)[] = projections.map(() => undefined);
   let folder: string | undefined;
+  let inherited: PayloadFile[] | undefined;
   let written: Payload | undefined;
 
   /** Gives what went wrong. */
@@ -53,7 +61,17 @@ function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
     ];
   }
 
-  async function setUp(pod: Pod, signal: AbortSignal): Promise<ReadyVolume> {
+  /**
+   * What an earlier agent wrote for the sources that this one has never been able to read. The disk does not say which
+   * source a file came from, so that is every file which the other sources did not account for at the first look.
+   */
+  async function inheritedFiles(hostPath: string, fresh: Payload): Promise<PayloadFile[] | undefined> {
+    if (lastGood.every((each) => each !== undefined)) return (inherited = []);
+    inherited ??= await writer.read(hostPath);
+    return (inherited = inherited?.filter(({ path }) => !fresh.has(path)));
+  }
+
+  async function setUp(pod: Pod, { signal }: Attempt): Promise<ReadyVolume> {
     const fetching = fetchAll(pod, signal);
     const making = Promise.resolve(folder ?? makeScratch(pod, recipe, signal));
     await allEnded([making, fetching]);
@@ -63,16 +81,15 @@ function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
 
     const problem =
       faults.length > 0 ? setUpFailed(name, faults.length > 1 ? `[${faults.join(", ")}]` : faults.join()) : undefined;
-    if (lastGood.every((each) => each !== undefined)) {
-      const payload = toPayload(lastGood.flatMap(({ files }) => files));
-      if (!isDeepStrictEqual(payload, written)) {
-        written = undefined;
-        await writer.write(hostPath, payload, pod.spec.securityContext?.fsGroup, signal);
-      }
-      written = payload;
-    } else if (problem && !(await writer.hasContent(hostPath))) {
-      throw problem;
+    const fresh = toPayload(lastGood.flatMap((each) => each?.files ?? []));
+    const kept = await inheritedFiles(hostPath, fresh);
+    if (!kept) throw problem;
+    const payload = toPayload([...kept, ...fresh.values()]);
+    if (!isDeepStrictEqual(payload, written)) {
+      written = undefined;
+      await writer.write(hostPath, payload, pod.spec.securityContext?.fsGroup, signal);
     }
+    written = payload;
     const refreshAtMs = Math.min(...lastGood.map((each) => each?.refreshAtMs ?? Infinity));
     return { name, source: { hostPath, readOnly: true, selinuxRelabel: true }, problem, refreshAtMs };
   }

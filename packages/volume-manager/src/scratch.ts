@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { codeOf } from "@kubelet-ts/base";
-import type { Host } from "@kubelet-ts/host";
-import { bindingLimit, wholeUnits, type Layout, type Pod, type ResourceList } from "@kubelet-ts/kube-model";
+import { bindingLimit, wholeUnits, type Pod, type ResourceList } from "@kubelet-ts/kube-model";
 import { allEnded } from "./all-ended.ts";
+import type { Disk } from "./disk.ts";
 import { grantToGroup } from "./fs-group.ts";
 import { PLUGINS } from "./volume-kind.ts";
 
@@ -20,7 +20,7 @@ export interface ScratchRequest {
 /** Makes the folder behind an emptyDir, or behind a volume that the agent fills. One that is ready is left alone. */
 export type MakeScratch = (pod: Pod, request: ScratchRequest, signal: AbortSignal) => Promise<string>;
 
-export function createScratch({ files, mounts }: Host, layout: Layout, allocatable: () => ResourceList): MakeScratch {
+export function createScratch({ files, mounts, layout }: Disk, allocatable: () => ResourceList): MakeScratch {
   let knowsNoSwap = true;
 
   /** What a pod writes to a tmpfs counts as its memory, so more than that could never be used. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { codeOf, KubeletError, type Logger } from "@kubelet-ts/base";
-import type { Host } from "@kubelet-ts/host";
+import type { Files, Foreign } from "@kubelet-ts/host";
 import { goQuote, type Container, type VolumeMount } from "@kubelet-ts/kube-model";
 import { climbs } from "./host-path.ts";
-import { unmountIfMounted } from "./unmount.ts";
+import { unmountIfMounted } from "./disk.ts";
 import type { ReadyVolume } from "./volume-kind.ts";
 
 export const SUB_PATHS_FOLDER = "volume-subpaths";
@@ -33,7 +33,11 @@ function targetOf({ podDir, volume, container, mount }: SubPathRequest): string 
  * Gives a path that shows a part of a volume. The pod's other containers can swap any name in the volume for a symlink
  * at any moment, so the runtime is not given that name but a bind mount, out of their reach, of the file that was checked.
  */
-export async function bindSubPath({ files, mounts }: Host, request: SubPathRequest, logger: Logger): Promise<string> {
+export async function bindSubPath(
+  { files, foreign, logger }: { files: Files; foreign: Foreign; logger: Logger },
+  request: SubPathRequest,
+  signal: AbortSignal,
+): Promise<string> {
   const { subPath, mount, container, volume } = request;
   if (posix.isAbsolute(subPath)) throw refusal(`error SubPath \`${subPath}\` must not be an absolute path`);
   if (climbs(subPath)) throw refusal(`unable to provision SubPath \`${subPath}\`: must not contain '..'`);
@@ -41,17 +45,19 @@ export async function bindSubPath({ files, mounts }: Host, request: SubPathReque
   const target = targetOf(request);
 
   try {
-    const [wanted, bound] = await Promise.all([files.stat(`${root}/${subPath}`), files.lstat(target)]);
+    const [wanted, bound] = await Promise.all([`${root}/${subPath}`, target].map((each) => foreign.stat(each, signal)));
     if (wanted && wanted.inode === bound?.inode && wanted.device === bound.device) return target;
-    if (!wanted) await files.makeDirBeneath(root, subPath, { mode: (await files.stat(root))?.mode });
+    if (!wanted)
+      await foreign.makeDirBeneath(root, subPath, { mode: (await foreign.stat(root, signal))?.mode }, signal);
     if (bound) {
-      await unmountIfMounted(mounts, target);
+      await unmountIfMounted(foreign, target, signal);
       await files.remove(target);
     }
     await files.makeDir(posix.dirname(target), { mode: 0o750 });
-    await mounts.bindBeneath({ root, relativePath: subPath, target });
+    await foreign.bindBeneath({ root, relativePath: subPath, target }, signal);
     return target;
   } catch (cause) {
+    signal.throwIfAborted();
     logger.error("Failed to bind a subPath", cause, { root, subPath });
     // The pod's status shows this. Through a symlink, the system's own answer would tell of the host's files.
     const where = `volumeMount ${goQuote(mount.name)} of container ${goQuote(container.name)}`;

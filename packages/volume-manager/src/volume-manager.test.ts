@@ -30,6 +30,7 @@ function setUp(options: Partial<VolumeManagerOptions> = {}) {
   const token = vi.fn(async (_request: TokenRequest, _signal: AbortSignal) => ({
     token: `token-${++issued}`,
     refreshAtMs: clock.nowMs() + 48 * MINUTE_MS,
+    expiresAtMs: clock.nowMs() + 60 * MINUTE_MS,
   }));
   const changes: string[] = [];
 
@@ -166,6 +167,15 @@ describe("hostPath", () => {
     await t.sync(podWith({ hostPath: { path: "/tmp/made", type } }, { securityContext: { fsGroup: 2000 } }));
     expect(await t.tearDown()).toBe("done");
     expect(t.access("/tmp/made")).toBe(access);
+  });
+
+  test("FileOrCreate keeps a file that someone makes just after it was found missing", async () => {
+    const t = setUp();
+    t.host.intercept = (operation) => {
+      if (operation === "touch" || operation === "write") t.host.put("/run/lock", "precious");
+    };
+    expect(await t.sync(podWith({ hostPath: { path: "/run/lock", type: "FileOrCreate" } }))).toBe("done");
+    expect(t.read("/run/lock")).toBe("precious");
   });
 
   test("a failure is an event, and is retried", async () => {
@@ -333,6 +343,20 @@ describe("projected and downward API", () => {
     expect(t.clock.pendingTimers()).toBe(0);
   });
 
+  test("a restarted agent renews a token whose neighbour is deleted, and keeps that one's files until it is back", async () => {
+    const t = setUp();
+    const pod = podWith({ projected: { sources } });
+    await t.publish("ca", { data: { "ca.crt": "pem" } });
+    await t.sync(pod);
+    await t.publish("ca", undefined);
+    await t.restart();
+    expect(await t.sync(pod)).toBe("done");
+    await t.clock.advance(51 * MINUTE_MS);
+    expect([t.read(`${DIR}/token`), t.read(`${DIR}/ca.crt`)]).toEqual(["token-3", "pem"]);
+    await t.publish("ca", { data: { other: "new" } });
+    expect([t.read(`${DIR}/other`), t.read(`${DIR}/ca.crt`)]).toEqual(["new", undefined]);
+  });
+
   test("downward files follow the pod's labels and resources", async () => {
     const t = setUp();
     const items = [
@@ -356,12 +380,12 @@ describe("which volumes", () => {
     const t = setUp();
     const volumes = [
       { name: "v", emptyDir: {} },
-      { name: "share", nfs: { server: "s", path: "/" } },
+      { name: "share", fc: { wwids: ["w"] } },
     ];
     expect(await t.sync(podWith({}, { volumes }))).toBe("done");
     const ephemeralContainers = [makeContainer("debug", { volumeMounts: [{ name: "share", mountPath: "/s" }] })];
     expect(await t.sync(podWith({}, { volumes, ephemeralContainers }))).toContain(
-      '"share" : volumes of type nfs are not supported',
+      '"share" : volumes of type fc are not supported',
     );
   });
 
@@ -457,8 +481,11 @@ describe("claims", () => {
     [{ local: { path: "/none" } }, 'volume "pv" : path "/none" does not exist'],
     [{ local: { path: "/disk" }, claimRef: { uid: "another" } }, "PV pv is not bound to this PVC"],
     [{ local: { path: "/disk" }, nodeAffinity: elsewhere }, "MountVolume.NodeAffinity check failed"],
-    [{ local: { path: "/disk" }, volumeMode: "Block" }, "volumeMode Block is not supported"],
-    [{ csi: { driver: "d", volumeHandle: "h" } }, "volumes of type csi are not supported"],
+    [
+      { local: { path: "/disk" }, volumeMode: "Block" },
+      "volume v has volumeMode Block, but is specified in volumeMounts",
+    ],
+    [{ csi: { driver: "d", volumeHandle: "h" } }, "a CSI volume needs an API server"],
   ])("%j is refused", async (spec, message) => {
     const t = bound(spec);
     expect([await t.sync(claiming()), t.mounts()]).toEqual([expect.stringContaining(message), []]);

@@ -4,6 +4,7 @@ import {
   createNotifier,
   createScope,
   createTasks,
+  createWatched,
   KubeletError,
   messageOf,
   onAbort,
@@ -11,11 +12,13 @@ import {
   sleep,
   systemClock,
   systemRandom,
+  untilWatched,
   type Clock,
   type Logger,
   type Random,
   type Service,
   type Subscribe,
+  type Watched,
 } from "@kubelet-ts/base";
 import { systemHost, type Host } from "@kubelet-ts/host";
 import {
@@ -25,6 +28,7 @@ import {
   podReference,
   type Container,
   type EventRecorder,
+  type KubeNode,
   type Layout,
   type MountSource,
   type Pod,
@@ -34,20 +38,30 @@ import {
   type VolumeMount,
   type Wait,
 } from "@kubelet-ts/kube-model";
+import type { PluginHandler } from "@kubelet-ts/plugins";
+import { createAdoption } from "./adoption.ts";
+import type { CsiOptions } from "./csi/context.ts";
+import type { Disk } from "./disk.ts";
+import { createVolumesInUse } from "./in-use.ts";
 import { createKinds } from "./kinds.ts";
+import { createLazyCsi } from "./lazy-csi.ts";
 import type { ClaimLookups, ObjectLookups } from "./lookups.ts";
 import type { VolumeOperation, VolumeSummary } from "./operations.ts";
 import { createPodVolumes, type PodVolumes } from "./pod-volumes.ts";
 import { shareMountsUnder } from "./propagation.ts";
 import { bindSubPath } from "./sub-path.ts";
 import { tearDownVolumes } from "./tear-down.ts";
+import type { Measure } from "./volume-kind.ts";
 
 export interface VolumeManagerOptions {
   /** The node's. It bounds volumes in memory, and stands in for a limit that a container does not set. */
   allocatable: () => ResourceList;
-  /** Left out when there is no API server, as is `claims`. */
+  /** Left out when there is no API server, as are the next three. */
   objects?: ObjectLookups;
   claims?: ClaimLookups;
+  /** The Node as a watch gives it, which says what is attached and what has been reported as in use. */
+  node?: Watched<KubeNode | undefined>;
+  csi?: CsiOptions;
   /** The container runtime mounts `image` volumes, so they need no set-up here. Otherwise they are refused. */
   imageVolumes?: boolean;
   onOperation?: (operation: VolumeOperation) => void;
@@ -67,6 +81,10 @@ export interface VolumeManager extends Service {
   refresh(uid: PodUid): void;
   /** Where a volume of the pod is on the node, once it is ready. */
   pathOf(uid: PodUid, volumeName: string): string | undefined;
+  /** How to measure a ready volume whose filesystem is not to be asked: a CSI volume, or a raw device. */
+  meterOf(uid: PodUid, volumeName: string): Measure | undefined;
+  /** What to give the runtime for a raw block volume that is ready. */
+  deviceOf(uid: PodUid, volumeName: string): MountSource | undefined;
   /** The groups that the GID annotations of its PersistentVolumes give a pod, once those are ready. */
   groupsOf(uid: PodUid): number[];
   /** What to give the runtime for one mount of a volume that is ready. `subPath` is already expanded, or empty. */
@@ -84,6 +102,10 @@ export interface VolumeManager extends Service {
   tearDown(uid: PodUid): Progress;
   /** Every volume that is ready or being set up, once for each pod that uses it. */
   summaries(): VolumeSummary[];
+  /** For the Node's status. No attached volume is mounted until the Node lists it. Undefined while it is not known. */
+  readonly inUse: Watched<readonly string[] | undefined>;
+  /** Handles plugins of the type `CSIPlugin`. */
+  readonly registerCsiDriver: PluginHandler;
   /** The answer of `setUp` or `tearDown` for this pod has changed. */
   readonly onChange: Subscribe<PodUid>;
 }
@@ -97,6 +119,8 @@ export function createVolumeManager({
   allocatable,
   objects,
   claims,
+  node = createWatched(undefined),
+  csi: csiOptions,
   imageVolumes = false,
   onOperation,
   layout = createLayout(),
@@ -106,13 +130,32 @@ export function createVolumeManager({
   random = systemRandom,
   logger = silentLogger,
 }: VolumeManagerOptions): VolumeManager {
-  const open = createKinds({ objects, claims, allocatable, layout, events, host, clock, random });
   const tasks = createTasks();
+  const disk: Disk = { ...host, layout, foreign: host.foreign(layout.rootDir) };
+  const inUse = createVolumesInUse(node);
+  const stopKeepingAll = inUse.keep(() => true);
+  const hasTakenStock = createWatched(false);
+  const adoption = createAdoption(disk, inUse);
+  const csi = createLazyCsi(csiOptions, { disk, node, inUse, objects, events, clock, random, logger }, tasks);
+  const open = createKinds({
+    ...{ objects, claims, allocatable, disk, events, clock, random },
+    csiKind: csi.kind,
+    adopt: (storage, pod) => untilStockTaken(lifetime.signal).then(() => adoption.adopt(storage, pod)),
+  });
   const lifetime = createScope(new AbortController().signal);
   const changes = createNotifier<PodUid>();
   const pods = new Map<PodUid, PodVolumes>();
   const tearingDown = new Map<PodUid, Wait>();
   const tornDown = new Set<PodUid>();
+
+  const untilStockTaken = (signal: AbortSignal): Promise<unknown> => untilWatched(hasTakenStock, Boolean, signal);
+
+  /** Until the disk has told what is in use, nothing is torn down and the Node's list stays as it is. */
+  async function takeStock(): Promise<void> {
+    await csi.resume((await adoption.takeStock()).hasCsi);
+    stopKeepingAll();
+    hasTakenStock.set(true);
+  }
 
   function reportFailure(pod: Pod, message: string): void {
     events.record(podReference(pod), "Warning", "FailedMount", message);
@@ -147,14 +190,17 @@ export function createVolumeManager({
       const startedAtMs = clock.monotonicMs();
       const report = (succeeded: boolean): void => {
         const durationMs = clock.monotonicMs() - startedAtMs;
-        for (const { plugin } of known) onOperation?.({ kind: "tear-down", plugin, succeeded, durationMs });
+        for (const { plugin, migrated } of known)
+          onOperation?.({ kind: "tear-down", plugin, migrated, succeeded, durationMs });
       };
       try {
-        const outcome = await tearDownVolumes(host, layout.podDir(uid));
+        const outcome = await tearDownVolumes(disk, uid, () => csi.unpublish(uid, signal), signal);
+        adoption.forget(uid);
         report(true);
         if (outcome === "kept") logger.warn("Left files that may be data in a pod's volumes folder", { podUID: uid });
         return;
       } catch (error) {
+        signal.throwIfAborted();
         report(false);
         logger.error("Failed to tear down a pod's volumes", error, { podUID: uid });
         const wait = { reason: "FailedUnmount", message: messageOf(error) };
@@ -173,6 +219,7 @@ export function createVolumeManager({
     tearingDown.set(uid, UNMOUNTING);
     tasks.spawn(async (signal) => {
       await stopped;
+      await untilStockTaken(signal);
       await removeVolumes(uid, known, signal);
       tearingDown.delete(uid);
       const [oldest] = tornDown.add(uid);
@@ -185,6 +232,14 @@ export function createVolumeManager({
     setUp,
     refresh: (uid) => pods.get(uid)?.refresh(),
     pathOf: (uid, volumeName) => pods.get(uid)?.ready(volumeName)?.source.hostPath,
+    meterOf(uid, volumeName) {
+      const volume = pods.get(uid)?.ready(volumeName);
+      return volume?.measure ?? (volume?.isDevice ? async () => undefined : undefined);
+    },
+    deviceOf(uid, volumeName) {
+      const volume = pods.get(uid)?.ready(volumeName);
+      return volume?.isDevice ? volume.source : undefined;
+    },
     groupsOf: (uid) => pods.get(uid)?.groups() ?? [],
     async mountSource(pod, container, mount, subPath, signal) {
       const volumes = pods.get(pod.metadata.uid);
@@ -197,8 +252,8 @@ export function createVolumeManager({
       }
       if (subPath === "") return volume.source;
       const request = { podDir: layout.podDir(pod.metadata.uid), volume, container, mount, subPath };
-      const binding = bindSubPath(host, request, logger);
-      return { ...volume.source, hostPath: await abortable(volumes.track(binding), signal) };
+      const binding = volumes.run((untilTearDown) => bindSubPath({ ...disk, logger }, request, untilTearDown));
+      return { ...volume.source, hostPath: await abortable(binding, signal) };
     },
     tearDown(uid) {
       if (tornDown.has(uid)) return { kind: "done", value: undefined };
@@ -206,13 +261,18 @@ export function createVolumeManager({
       return { kind: "waiting", waits: [tearingDown.get(uid) ?? UNMOUNTING] };
     },
     summaries: () => [...pods.values()].flatMap((volumes) => volumes.summaries()),
+    inUse: inUse.names,
+    registerCsiDriver: csi.register,
     onChange: changes.subscribe,
     async run(signal) {
       await shareMountsUnder(host, layout.rootDir);
       const detach = onAbort(signal, () => lifetime.cancel(signal.reason));
+      const stopFollowing = inUse.follow();
+      tasks.spawn(takeStock);
       try {
         await tasks.run(signal);
       } finally {
+        stopFollowing();
         detach();
         lifetime.cancel();
       }

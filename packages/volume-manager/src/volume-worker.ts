@@ -5,7 +5,7 @@ import { setUpFailed, VolumeError, type PodVolume, type ReadyVolume } from "./vo
 
 /** A volume that was ready once stays so: a failed update leaves its content as it was. */
 export type VolumeState =
-  | { readonly kind: "pending" }
+  | { readonly kind: "pending"; readonly waitingFor?: string }
   | { readonly kind: "failed"; readonly message: string }
   | { readonly kind: "ready"; readonly volume: ReadyVolume };
 
@@ -26,10 +26,12 @@ interface VolumeWorkerOptions {
   clock: Clock;
   onFailure: (message: string) => void;
   onNewState: () => void;
-  onOperation: (operation: Omit<VolumeOperation, "plugin">) => void;
+  onOperation: (operation: Omit<VolumeOperation, "plugin" | "migrated">) => void;
 }
 
 const RETRY = { initialMs: 500, maxMs: 122_000 };
+const USUAL_PATIENCE_MS = 30_000;
+const REMINDER_MS = 120_000;
 const SOONEST_REFRESH_MS = 1000;
 /** A refresh is due by the wall clock, which can jump, and which timers do not follow through a suspend. */
 const LONGEST_SLEEP_MS = 300_000;
@@ -59,23 +61,32 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
     if (dueInMs < Infinity) beginIn(Math.min(Math.max(dueInMs, SOONEST_REFRESH_MS), LONGEST_SLEEP_MS));
   }
 
-  function fail(error: unknown): void {
-    const { message } = error instanceof VolumeError ? error : setUpFailed(name, messageOf(error));
-    beginIn(backOff.nextMs());
+  function complain({ message }: VolumeError): void {
     onFailure(message);
     if (state.kind === "ready" || (state.kind === "failed" && state.message === message)) return;
     state = { kind: "failed", message };
     onNewState();
   }
 
+  function waitingFor(what: string, patienceMs = USUAL_PATIENCE_MS): void {
+    if (state.kind === "pending") state = { kind: "pending", waitingFor: what };
+    cancelTimer?.();
+    if (signal.aborted) return;
+    cancelTimer = clock.after(patienceMs, () => {
+      complain(setUpFailed(name, `still waiting for ${what}`));
+      waitingFor(what, REMINDER_MS);
+    });
+  }
+
   async function attempt(): Promise<void> {
     const startedAtMs = clock.monotonicMs();
     let succeeded = false;
     try {
-      succeed(await volume.setUp(pod(), signal));
+      succeed(await volume.setUp(pod(), { signal, waitingFor }).finally(() => cancelTimer?.()));
       succeeded = true;
     } catch (error) {
-      if (!signal.aborted) fail(error);
+      beginIn(backOff.nextMs());
+      if (!signal.aborted) complain(error instanceof VolumeError ? error : setUpFailed(name, messageOf(error)));
     }
     if (!signal.aborted) onOperation({ kind: "set-up", succeeded, durationMs: clock.monotonicMs() - startedAtMs });
     const isOutdated = activity === "busy, and outdated";
@@ -94,7 +105,8 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
   return {
     state: () => state,
     refresh() {
-      if (!volume.followsChanges) return;
+      const isPolled = state.kind === "ready" && state.volume.refreshAtMs !== undefined;
+      if (!volume.followsChanges && !isPolled) return;
       if (activity === "idle") begin();
       else activity = "busy, and outdated";
     },

@@ -1,0 +1,1 @@
+export { createCsiNode, type CsiNodeOptions } from "./csi-node.ts";

@@ -1,0 +1,1 @@
+export { createCsi } from "./csi.ts";

@@ -1,0 +1,201 @@
+import { posix } from "node:path";
+import { codeOf } from "@kubelet-ts/base";
+import type { PodUid } from "@kubelet-ts/kube-model";
+import { deviceLinkOf, DEVICES_FOLDER, linkDevice } from "../block.ts";
+import { foldersIn, listIfPresent, makeMountPoint, removeEmptyFolders, unmountIfMounted } from "../disk.ts";
+import { PLUGINS } from "../volume-kind.ts";
+import type { Context } from "./context.ts";
+import { attachmentNameOf, sha256, type CsiVolume, type VolumeId } from "./volume.ts";
+
+/*
+ * The Go kubelet's layout, so that either kubelet can undo the other's work. CSI is plugins/kubernetes.io/csi.
+ *
+ *                Filesystem                                    Block
+ *   staged at    CSI/DRIVER/SHA256(HANDLE)/globalmount         CSI/volumeDevices/staging/NAME
+ *   its record   vol_data.json beside that                     CSI/volumeDevices/NAME/data/vol_data.json
+ *   published at pods/UID/volumes/kubernetes.io~csi/NAME/mount CSI/volumeDevices/publish/NAME/UID
+ *   its record   vol_data.json beside that                     the pod's link to the device
+ *
+ * A record is written before the driver is called, and removed once the driver has undone the call. So whatever may
+ * have been done has a record, wherever a crash or a timeout falls.
+ */
+
+/** A volume that may be staged on this node. */
+export interface Stage extends VolumeId {
+  readonly path: string;
+  readonly recordFile: string;
+  /** What is to be removed with it. */
+  readonly folders: readonly string[];
+}
+
+/** A volume that may be published for a pod. */
+export interface Publication extends VolumeId {
+  readonly uid: PodUid;
+  /** On disk. */
+  readonly name: string;
+  readonly target: string;
+  /** What the runtime is given. */
+  readonly hostPath: string;
+  readonly stage: Stage;
+  /** Only a block volume has one. */
+  readonly pin?: string;
+}
+
+export interface Records {
+  publicationOf(volume: CsiVolume, uid: PodUid): Publication;
+  writeStage(stage: Stage, volume: CsiVolume, seLinuxLabel: string | undefined): Promise<void>;
+  writePublication(publication: Publication, volume: CsiVolume, seLinuxLabel: string | undefined): Promise<void>;
+  /** These throw while anything is still mounted there, and leave files that are not records. */
+  removeStage(stage: Stage): Promise<void>;
+  removePublication(publication: Publication): Promise<void>;
+  /** Clears the pod's records that cannot be read, by which no driver can be asked, and unmounts such devices. */
+  removeUnreadable(uid: PodUid, signal: AbortSignal): Promise<void>;
+  /** `isComplete` is false if a volume that may be in use has a record that cannot be read. */
+  readAll(): Promise<{ stages: Stage[]; publications: Publication[]; isComplete: boolean }>;
+}
+
+const RECORD = "vol_data.json";
+/** A record, or the draft of one that a crash left. */
+const RECORD_OR_DRAFT = /^(vol_data\.json|\..*\.tmp)$/;
+
+export function createRecords({ disk, nodeName, logger }: Context): Records {
+  const { files, foreign, layout } = disk;
+  const root = `${layout.rootDir}/plugins/kubernetes.io/csi`;
+  const devices = `${root}/${DEVICES_FOLDER}`;
+  const volumesOf = (uid: PodUid): string => `${layout.podDir(uid)}/volumes/${PLUGINS.csi}`;
+  const linksOf = (uid: PodUid): string => `${layout.podDir(uid)}/${DEVICES_FOLDER}/${PLUGINS.csi}`;
+
+  function filesystemStage({ driver, handle }: VolumeId): Stage {
+    const folder = `${root}/${driver}/${sha256(handle)}`;
+    return { driver, handle, path: `${folder}/globalmount`, recordFile: `${folder}/${RECORD}`, folders: [folder] };
+  }
+
+  function blockStage({ driver, handle }: VolumeId, name: string): Stage {
+    const [path, folder] = [`${devices}/staging/${name}`, `${devices}/${name}`];
+    return {
+      driver,
+      handle,
+      path,
+      recordFile: `${folder}/data/${RECORD}`,
+      folders: [`${devices}/publish/${name}`, folder],
+    };
+  }
+
+  function filesystemPublication({ driver, handle }: VolumeId, uid: PodUid, name: string): Publication {
+    const target = `${layout.volumeDir(uid, PLUGINS.csi, name)}/mount`;
+    return { driver, handle, uid, name, target, hostPath: target, stage: filesystemStage({ driver, handle }) };
+  }
+
+  function blockPublication({ driver, handle }: VolumeId, uid: PodUid, name: string): Publication {
+    const hostPath = deviceLinkOf(layout, uid, PLUGINS.csi, name);
+    const [target, pin] = [`${devices}/publish/${name}/${uid}`, `${devices}/${name}/dev/${uid}`];
+    return { driver, handle, uid, name, target, hostPath, pin, stage: blockStage({ driver, handle }, name) };
+  }
+
+  async function write(path: string, fields: Readonly<Record<string, string | undefined>>): Promise<void> {
+    await files.makeDir(posix.dirname(path), { mode: 0o750 });
+    await files.writeAtomic(path, `${JSON.stringify(fields, Object.keys(fields).toSorted())}\n`, { mode: 0o644 });
+  }
+
+  async function read(path: string): Promise<VolumeId | undefined> {
+    try {
+      const { driverName: driver, volumeHandle: handle } = JSON.parse(await files.readText(path)) as Record<
+        string,
+        unknown
+      >;
+      if (typeof driver === "string" && /^\w[\w.-]*$/.test(driver) && typeof handle === "string" && handle)
+        return { driver, handle };
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      if (codeOf(error)) throw error;
+    }
+    logger.warn("The record of a CSI volume is damaged", { path });
+    return undefined;
+  }
+
+  async function removeRecordIn(folder: string): Promise<void> {
+    for (const { name, kind } of await listIfPresent(files, folder))
+      if (kind === "file" && RECORD_OR_DRAFT.test(name)) await files.remove(`${folder}/${name}`);
+  }
+
+  async function removeIfEmpty(path: string): Promise<void> {
+    if (!(await removeEmptyFolders(files, path))) logger.warn("Left files that a CSI driver did not remove", { path });
+  }
+
+  const nameOf = (volume: CsiVolume): Record<string, string> => ({
+    driverName: volume.driver,
+    volumeHandle: volume.handle,
+  });
+  const useOf = (volume: CsiVolume): Record<string, string> => ({
+    ...nameOf(volume),
+    specVolID: volume.name,
+    nodeName,
+    attachmentID: attachmentNameOf(volume, nodeName),
+  });
+
+  async function readStages(): Promise<Stage[]> {
+    const stages: Stage[] = [];
+    for (const parent of await foldersIn(files, root)) {
+      for (const name of await foldersIn(files, `${root}/${parent}`)) {
+        const isBlock = parent === DEVICES_FOLDER;
+        const path = `${root}/${parent}/${name}/${isBlock ? "data/" : ""}${RECORD}`;
+        const id = await read(path);
+        const stage = id && (isBlock ? blockStage(id, name) : filesystemStage(id));
+        if (stage?.recordFile === path) stages.push(stage);
+      }
+    }
+    return stages;
+  }
+
+  return {
+    publicationOf: (volume, uid) =>
+      (volume.isBlock ? blockPublication : filesystemPublication)(volume, uid, volume.name.replaceAll("/", "~")),
+    async writeStage({ recordFile, path }, volume, seLinuxMountContext) {
+      await write(recordFile, volume.isBlock ? useOf(volume) : { ...nameOf(volume), seLinuxMountContext });
+      await makeMountPoint(files, path);
+    },
+    async writePublication({ target, hostPath, pin }, volume, seLinuxMountContext) {
+      const folder = posix.dirname(target);
+      if (!pin)
+        return write(`${folder}/${RECORD}`, {
+          ...useOf(volume),
+          volumeLifecycleMode: volume.lifecycle,
+          seLinuxMountContext,
+        });
+      await linkDevice(disk, target, hostPath);
+      await files.makeDir(folder, { mode: 0o750 });
+    },
+    async removeStage({ path, recordFile, folders }) {
+      await removeIfEmpty(path);
+      await removeRecordIn(posix.dirname(recordFile));
+      for (const folder of folders) await removeIfEmpty(folder);
+    },
+    async removePublication({ target, hostPath, pin }) {
+      await removeIfEmpty(target);
+      if (pin) for (const path of [pin, hostPath]) await files.remove(path);
+      else await removeRecordIn(posix.dirname(target)).then(() => removeEmptyFolders(files, posix.dirname(target)));
+    },
+    async removeUnreadable(uid, signal) {
+      for (const name of await foldersIn(files, volumesOf(uid))) await removeRecordIn(`${volumesOf(uid)}/${name}`);
+      for (const { name } of await listIfPresent(files, linksOf(uid)))
+        await unmountIfMounted(foreign, `${devices}/publish/${name}/${uid}`, signal);
+    },
+    async readAll() {
+      const publications: Publication[] = [];
+      let isComplete = true;
+      for (const uid of await foldersIn(files, layout.podsDir)) {
+        for (const name of await foldersIn(files, volumesOf(uid))) {
+          const id = await read(`${volumesOf(uid)}/${name}/${RECORD}`);
+          if (id) publications.push(filesystemPublication(id, uid, name));
+          else isComplete &&= !(await foldersIn(files, `${volumesOf(uid)}/${name}`)).includes("mount");
+        }
+        for (const { name } of await listIfPresent(files, linksOf(uid))) {
+          const id = await read(`${devices}/${name}/data/${RECORD}`);
+          if (id) publications.push(blockPublication(id, uid, name));
+          else isComplete = false;
+        }
+      }
+      return { stages: await readStages(), publications, isComplete };
+    },
+  };
+}
