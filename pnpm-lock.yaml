@@ -805,9 +805,15 @@ importers:
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../plugins
 
   tools/dev:
     devDependencies:
