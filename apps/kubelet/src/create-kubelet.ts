@@ -13,6 +13,7 @@ import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wirePressure } from "./wire-pressure.ts";
 import { wireResources } from "./wire-resources.ts";
 import { wireServer } from "./wire-server.ts";
+import { wireShutdown } from "./wire-shutdown.ts";
 import { wireStats } from "./wire-stats.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -48,13 +49,15 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       };
       // The Node reports the pressure that eviction finds, and eviction needs the pods that need the Node.
       const pressure = createWatched<readonly Pressure[]>([]);
+      const problems = createWatched<readonly string[]>([]);
       const devices = await wireDevices(wiring, api);
       const resources = await wireResources(wiring, devices.providers);
-      const node = await wireNode(wiring, api, pressure, resources, devices.forNode, signal);
+      const node = await wireNode(wiring, api, pressure, problems, resources, devices.forNode, signal);
       const pods = await wirePods(wiring, api, node, resources);
       const stats = wireStats(wiring, node, pods);
       const relief = wirePressure(wiring, pods, stats);
       relief.pressure.onChange(pressure.set);
+      const shutdown = await wireShutdown(wiring, pods, problems.set);
       const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
       const tracing = diagnostics.attach({ pods: pods.sync, volumes: pods.volumes.summaries, moreMetrics });
       const services = [
@@ -66,8 +69,10 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         devices,
         stats,
         relief,
+        shutdown,
         tracing,
       ];
+      ports.onReady?.();
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
       return runTogether(
         wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes], devices.healthChecks),

@@ -32,6 +32,9 @@ export interface Ports {
   readonly loadDra: () => Promise<typeof import("@kubelet-ts/resource-managers/dra")>;
   /** Called when a CSI driver or volume first turns up. */
   readonly loadCsi: () => Promise<typeof import("@kubelet-ts/volume-manager/csi")>;
+  readonly loadShutdown: () => Promise<typeof import("@kubelet-ts/eviction/shutdown")>;
+  /** Called once the agent has been put together and starts its work. */
+  readonly onReady?: () => void;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

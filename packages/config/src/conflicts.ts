@@ -1,5 +1,6 @@
 import { formatDuration } from "@kubelet-ts/base";
 import type { KubeletConfig } from "./settings.ts";
+import { shutdownConflicts } from "./shutdown-settings.ts";
 
 /** What is wrong between settings that are each fine alone. `named` says where a setting was given. */
 export function* conflicts(config: KubeletConfig, named: (key: string) => string): Generator<string> {
@@ -22,10 +23,7 @@ export function* conflicts(config: KubeletConfig, named: (key: string) => string
   if (low >= high) {
     yield `${named("imageGCLowThresholdPercent")}: ${low} must be below ${named("imageGCHighThresholdPercent")}: ${high}`;
   }
-  if (config.shutdownGracePeriodCriticalPods > config.shutdownGracePeriod) {
-    const part = formatDuration(config.shutdownGracePeriodCriticalPods);
-    yield `${named("shutdownGracePeriodCriticalPods")}: ${part} must not exceed shutdownGracePeriod`;
-  }
+  yield* shutdownConflicts(config, named);
   if (config.cpuCFSQuotaPeriod !== 100 && !features.CustomCPUCFSQuotaPeriod) {
     const period = formatDuration(config.cpuCFSQuotaPeriod);
     yield `${named("cpuCFSQuotaPeriod")}: ${period} needs the feature gate CustomCPUCFSQuotaPeriod; or use 100ms`;

@@ -1,10 +1,9 @@
 import { cidrs, taint } from "./kubelet-types.ts";
 import { honoured, ignored, MINUTE, SECOND } from "./setting.ts";
-import { bool, duration, int, listOf, oneOf, optional, orZero, period, text, unread } from "./value-type.ts";
+import { bool, int, listOf, oneOf, orZero, period, text } from "./value-type.ts";
 
 const alwaysJson = ignored("the API server is always spoken to in JSON");
 const alwaysWatch = ignored("ConfigMaps and Secrets are always watched");
-const noShutdown = ignored("pods are not stopped ahead of a shutdown yet");
 const noIptables = ignored("no iptables rule is made");
 const cniHairpin = ignored("hairpin traffic is up to the CNI plugin");
 const noKernelChecks = ignored("the kernel's settings are not checked at start yet");
@@ -34,9 +33,6 @@ export const NODE_SETTINGS = {
   protectKernelDefaults: noKernelChecks(bool, false, "Stop if kernel tunables are not as expected.", "protect-kernel-defaults"),
   failSwapOn: honoured(bool, true, "Stop if swap is on.", "fail-swap-on"),
   failCgroupV1: honoured(orZero(bool), false, "Stop on a cgroup v1 host.", "fail-cgroupv1"),
-  shutdownGracePeriod: noShutdown(duration, 0, "How long a shutdown waits for pods."),
-  shutdownGracePeriodCriticalPods: noShutdown(duration, 0, "The part of that wait kept for critical pods."),
-  shutdownGracePeriodByPodPriority: noShutdown(optional(unread), undefined, "That wait, by pod priority."),
   hairpinMode: cniHairpin(oneOf("promiscuous-bridge", "hairpin-veth", "none"), "promiscuous-bridge", "How a pod reaches itself through a Service.", "hairpin-mode"),
   makeIPTablesUtilChains: noIptables(bool, true, "Create the kubelet's iptables chains.", "make-iptables-util-chains"),
   iptablesMasqueradeBit: noIptables(orZero(int(0, 31)), 14, "Mark for masquerading."),

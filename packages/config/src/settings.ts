@@ -8,6 +8,7 @@ import { PLACEMENT_SETTINGS } from "./placement-settings.ts";
 import { POD_SETTINGS } from "./pod-settings.ts";
 import { SERVER_SETTINGS } from "./server-settings.ts";
 import { flatten, honoured, type Setting, type Values } from "./setting.ts";
+import { SHUTDOWN_SETTINGS } from "./shutdown-settings.ts";
 import { bool, mapOf, text } from "./value-type.ts";
 
 /** The fields of a KubeletConfiguration. */
@@ -16,6 +17,7 @@ export const FILE_SETTINGS = {
   ...NODE_SETTINGS,
   ...CGROUP_SETTINGS,
   ...EVICTION_SETTINGS,
+  ...SHUTDOWN_SETTINGS,
   ...PLACEMENT_SETTINGS,
   ...SERVER_SETTINGS,
   featureGates: honoured(mapOf(text, bool), {}, "Features to turn on or off.", "feature-gates"),

@@ -18,6 +18,7 @@ import { createProcessMetrics } from "./process-metrics.ts";
 import { createRegistry } from "./registry.ts";
 import { recordCriCalls, recordPulls, recordRelists } from "./runtime-metrics.ts";
 import { recordHealthChecks, recordRequests } from "./server-metrics.ts";
+import { recordShutdowns } from "./shutdown-metrics.ts";
 import { recordStarts } from "./start-metrics.ts";
 import { recordWorkers } from "./worker-metrics.ts";
 
@@ -97,6 +98,7 @@ export function createMetrics(options: MetricsOptions): Metrics {
       prober: { onProbe: probes.onProbe },
       server: { onRequest: recordRequests(main, clock), onHealthCheck: recordHealthChecks(slis) },
       csi: recordCsiCalls(main),
+      shutdown: recordShutdowns(main),
       volumeManager: recordVolumeOperations(main),
     },
 

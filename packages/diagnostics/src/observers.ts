@@ -2,6 +2,7 @@ import type { Subscribe } from "@kubelet-ts/base";
 import type { CgroupsOptions } from "@kubelet-ts/cgroups";
 import type { CallSettings } from "@kubelet-ts/cri-client";
 import type { EvictionOptions } from "@kubelet-ts/eviction";
+import type { NodeShutdownOptions } from "@kubelet-ts/eviction/shutdown";
 import type { ImageGcOptions } from "@kubelet-ts/image-gc";
 import type { ImagePullerOptions } from "@kubelet-ts/image-puller";
 import type { KubeClientOptions } from "@kubelet-ts/kube-client";
@@ -37,6 +38,7 @@ export interface Observers {
   readonly podWorkers: Hooks<PodWorkersOptions, "onStep">;
   readonly prober: Hooks<ProberOptions, "onProbe">;
   readonly server: Hooks<HandlerOptions, "onRequest" | "onHealthCheck">;
+  readonly shutdown: Hooks<NodeShutdownOptions, "onTimes">;
   readonly volumeManager: Hooks<VolumeManagerOptions, "onOperation">;
 }
 

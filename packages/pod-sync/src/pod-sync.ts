@@ -12,6 +12,7 @@ import { systemHost } from "@kubelet-ts/host";
 import {
   createLayout,
   discardEvents,
+  isStaticPod,
   type ObservedPod,
   type Pod,
   type PodStatus,
@@ -109,8 +110,10 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     released: (uid, signal) => untilReleased(workers, uid, signal),
     async evict(uid, verdict) {
       const isUndecided = (): boolean => ["admitting", "running"].includes(workers.get(uid)?.stage ?? "");
-      if (!isUndecided()) return;
-      await verdicts.save(uid, verdict);
+      const pod = workers.get(uid)?.pod;
+      if (!pod || !isUndecided()) return;
+      // Nothing replaces a static pod, so one that a shutdown has ended must run again after the boot.
+      if (!isStaticPod(pod)) await verdicts.save(uid, verdict);
       if (isUndecided()) workers.end(uid, verdict);
       // It ended by itself meanwhile, and must not count as evicted after a restart.
       else if (!workers.get(uid)?.verdict) await verdicts.remove(uid);

@@ -52,10 +52,13 @@ async function run(config: KubeletConfig, warnings: readonly string[]): Promise<
   const stop = new AbortController();
   const { signal } = stop;
   try {
+    const systemd = process.env["NOTIFY_SOCKET"] ? await import("./systemd.ts") : undefined;
+    if (config.features.SystemdWatchdog) void systemd?.feedWatchdog(logger);
+    const onReady = (): void => void systemd?.notifyReady(logger);
     await arrangeStop(config, stop, logger);
     const ports = await systemPorts(config, KUBELET_TS_VERSION, logger);
     await setUpProcess(config, logger);
-    await createKubelet(config, { ...ports, setVerbosity: (level) => (verbosity = level) }).run(signal);
+    await createKubelet(config, { ...ports, onReady, setVerbosity: (level) => (verbosity = level) }).run(signal);
   } catch (error) {
     if (signal.aborted) return 0;
     logger.error("Cannot go on", error, {

@@ -35,6 +35,7 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
     loadPodResources: () => import("@kubelet-ts/resource-managers/pod-resources"),
     loadDevices: () => import("@kubelet-ts/resource-managers/devices"),
     loadDra: () => import("@kubelet-ts/resource-managers/dra"),
+    loadShutdown: () => import("@kubelet-ts/eviction/shutdown"),
     userDirs: { workingDir: process.cwd(), homeDir: homedir() },
     logger,
     version,

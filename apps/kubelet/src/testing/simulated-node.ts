@@ -4,6 +4,7 @@ import { defaultConfig, type KubeletConfig } from "@kubelet-ts/config";
 import { inlineGzip } from "@kubelet-ts/container-logs/testing";
 import type { CriCall } from "@kubelet-ts/cri-client";
 import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/testing";
+import * as shutdown from "@kubelet-ts/eviction/shutdown";
 import {
   createFakeDBus,
   createFakeHost,
@@ -100,6 +101,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       loadPodResources: async () => podResources,
       loadDevices: async () => devices,
       loadDra: async () => dra,
+      loadShutdown: async () => shutdown,
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",
