@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, symlink } from "node:fs/promises";
+import { chmod, copyFile, cp, mkdir, mkdtemp, readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { run } from "../processes.ts";
@@ -10,6 +10,8 @@ import { currentCluster } from "./record.ts";
 export interface ImageOptions {
   /** Text by absolute path, laid over busybox. */
   readonly files?: Readonly<Record<string, string>>;
+  /** Files and folders of the host, by their absolute path in the image. */
+  readonly copies?: Readonly<Record<string, string>>;
   /** Fields of the OCI image configuration, such as `Cmd`, `Entrypoint` and `User`. */
   readonly config?: Readonly<Record<string, unknown>>;
 }
@@ -74,11 +76,19 @@ export function locate(reference: string): { repository: URL; tag: string } {
 let busyboxLayer: Promise<Buffer> | undefined;
 
 /** Publishes a busybox image in one of the cluster's registries, under the name by which pods will ask for it. */
-export async function pushImage(reference: string, { files = {}, config }: ImageOptions = {}): Promise<void> {
+export async function pushImage(
+  reference: string,
+  { files = {}, copies = {}, config }: ImageOptions = {},
+): Promise<void> {
   const { repository, tag } = locate(reference);
   const layers = await Promise.all([
     (busyboxLayer ??= makeLayer(fillWithBusybox)),
-    makeLayer((root) => Object.entries(files).forEach(([path, text]) => writeConfig(join(root, path), text))),
+    makeLayer(async (root) => {
+      for (const [path, text] of Object.entries(files)) writeConfig(join(root, path), text);
+      for (const [path, source] of Object.entries(copies)) {
+        await cp(source, join(root, path), { recursive: true, dereference: true });
+      }
+    }),
   ]);
   const image = {
     os: "linux",

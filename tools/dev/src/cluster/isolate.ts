@@ -59,18 +59,24 @@ async function mountCgroups(cgroups: ClusterCgroups): Promise<void> {
   }
 }
 
-async function shieldFiles(clusterFolder: string): Promise<void> {
-  await mount("tmpfs", "/run", "mode=755");
-  for (const folder of overlaidFolders) {
-    const [upper, work] = [`/run/overlay${folder}/upper`, `/run/overlay${folder}/work`];
-    for (const path of [upper, work]) mkdirSync(path, { recursive: true });
-    await mount("overlay", folder, `lowerdir=${folder},upperdir=${upper},workdir=${work}`);
-  }
-  for (const folder of nodeFolders) {
-    const backing = join(clusterFolder, "root", folder);
+async function overlay(folder: string): Promise<void> {
+  const [upper, work] = [`/run/overlay${folder}/upper`, `/run/overlay${folder}/work`];
+  for (const path of [upper, work]) mkdirSync(path, { recursive: true });
+  await mount("overlay", folder, `lowerdir=${folder},upperdir=${upper},workdir=${work}`);
+}
+
+async function keepPrivate(folders: readonly string[], home: string): Promise<void> {
+  for (const folder of folders) {
+    const backing = join(home, "root", folder);
     for (const path of [backing, folder]) mkdirSync(path, { recursive: true });
     await bind(backing, folder);
   }
+}
+
+async function shieldFiles(clusterFolder: string): Promise<void> {
+  await mount("tmpfs", "/run", "mode=755");
+  for (const folder of overlaidFolders) await overlay(folder);
+  await keepPrivate(nodeFolders, clusterFolder);
 }
 
 async function shieldKernelSettings(): Promise<void> {
@@ -115,4 +121,16 @@ export async function isolate({ name, cgroups }: Cluster): Promise<void> {
   // unshare made every mount private, so this shares them with containers and not with the host.
   await run(["mount", "--no-mtab", "--make-rshared", "/"]);
   await setUpNetwork();
+}
+
+/** Likewise for a further machine inside a cluster. It keeps the cluster's /proc, and so its shields. */
+export async function isolateMachine({ name, cgroups }: Cluster, machineFolder: string): Promise<void> {
+  await unmountHostCgroups();
+  await run(["umount", "--no-mtab", "--lazy", "/run", ...nodeFolders]);
+  await mount("tmpfs", "/run", "mode=755");
+  // kubeadm's pods have folders made in /usr.
+  await overlay("/usr");
+  await keepPrivate([...nodeFolders, "/var/lib/etcd", join(folderOf(name), "log")], machineFolder);
+  await mountCgroups(cgroups);
+  await run(["mount", "--no-mtab", "--make-rshared", "/"]);
 }

@@ -12,7 +12,7 @@ const namespaces = ["--mount", "--net", "--pid", "--uts", "--ipc", "--cgroup"];
 const proxyVariables = ["http_proxy", "https_proxy", "all_proxy"].flatMap((name) => [name, name.toUpperCase()]);
 
 /** A shell moves itself before it becomes the command, so no process is ever outside the cgroups. */
-function inCgroups(folders: readonly string[], command: Argv): Argv {
+export function inCgroups(folders: readonly string[], command: Argv): Argv {
   const script = 'while [ "$1" != -- ]; do echo $$ >"$1/cgroup.procs"; shift; done; shift; exec "$@"';
   return ["sh", "-ec", script, "dev", ...folders, "--", ...command];
 }

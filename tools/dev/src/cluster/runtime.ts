@@ -4,8 +4,8 @@ import { facts } from "./facts.ts";
 import { writeConfig } from "./files.ts";
 import type { Cluster } from "./record.ts";
 
-export function writeCniConfig(): void {
-  const ipam = { type: "host-local", subnet: facts.podCidr, routes: [{ dst: "0.0.0.0/0" }] };
+export function writeCniConfig(subnet: string = facts.podCidr): void {
+  const ipam = { type: "host-local", subnet, routes: [{ dst: "0.0.0.0/0" }] };
   writeConfig(facts.cniConfig, {
     cniVersion: "0.4.0",
     name: "dev",
@@ -16,17 +16,20 @@ export function writeCniConfig(): void {
   });
 }
 
-function writeRegistryHosts(): void {
-  const { registry, privateRegistry } = facts;
+function writeRegistryHosts(registry: string = facts.registry): void {
+  const { privateRegistry } = facts;
   const servers = { "docker.io": registry, "registry.k8s.io": registry, [privateRegistry.host]: privateRegistry.host };
   for (const [name, host] of Object.entries(servers)) {
     writeConfig(`/etc/containerd/certs.d/${name}/hosts.toml`, `server = "http://${host}"\n[host."http://${host}"]\n`);
   }
 }
 
-export async function startContainerd({ programs, cgroupDriver }: Cluster): Promise<void> {
-  writeCniConfig();
-  writeRegistryHosts();
+export async function startContainerd(
+  { programs, cgroupDriver }: Cluster,
+  network?: { podCidr: string; registry: string },
+): Promise<void> {
+  writeCniConfig(network?.podCidr);
+  writeRegistryHosts(network?.registry);
   // Version 2 is the one format that 1.6, 1.7 and 2.x all read.
   const config = `version = 2
 
