@@ -13,6 +13,7 @@ import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wirePressure } from "./wire-pressure.ts";
 import { wireResources } from "./wire-resources.ts";
 import { wireServer } from "./wire-server.ts";
+import { wireSetup } from "./wire-setup.ts";
 import { wireShutdown } from "./wire-shutdown.ts";
 import { wireStats } from "./wire-stats.ts";
 import type { Wiring } from "./wiring.ts";
@@ -54,8 +55,9 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       const resources = await wireResources(wiring, devices.providers);
       const node = await wireNode(wiring, api, pressure, problems, resources, devices.forNode, signal);
       const pods = await wirePods(wiring, api, node, resources);
+      const setup = await wireSetup(wiring);
       const stats = wireStats(wiring, node, pods);
-      const relief = wirePressure(wiring, pods, stats);
+      const relief = wirePressure(wiring, node, pods, stats);
       relief.pressure.onChange(pressure.set);
       const shutdown = await wireShutdown(wiring, pods, problems.set);
       const moreMetrics = async (asked: AbortSignal): Promise<string> => (await stats.load()).volumeMetrics(asked);
@@ -69,6 +71,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         devices,
         stats,
         relief,
+        setup,
         shutdown,
         tracing,
       ];

@@ -11,6 +11,7 @@ import { createPodSync, type PodSync } from "@kubelet-ts/pod-sync";
 import { createProber } from "@kubelet-ts/prober";
 import { createSizeRecords } from "@kubelet-ts/resource-managers";
 import type { VolumeManager } from "@kubelet-ts/volume-manager";
+import { deadContainerPolicy } from "./dead-containers.ts";
 import type { ApiParts } from "./wire-api.ts";
 import { wireImages } from "./wire-images.ts";
 import type { NodeParts } from "./wire-node.ts";
@@ -38,8 +39,7 @@ function podRuntimeSettings(config: KubeletConfig): Partial<PodRuntimeSettings> 
     singleProcessOomKill: config.singleProcessOOMKill ?? false,
     firstCrashBackOffMs: firstMs,
     maxCrashBackOffMs: config.crashLoopBackOff.maxContainerRestartPeriod ?? maxMs,
-    deadInstancesKept:
-      config.maximumDeadContainersPerContainer < 0 ? Infinity : config.maximumDeadContainersPerContainer,
+    ...deadContainerPolicy(config),
     concurrentStarts: config.maxParallelPodStarts,
   };
 }

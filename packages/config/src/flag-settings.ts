@@ -3,7 +3,6 @@ import { nodeIps, nodeLabels } from "./kubelet-types.ts";
 import { honoured, ignored, refused, type Declare, type Setting, type Table } from "./setting.ts";
 import { bool, duration, int, oneOf, path, text, textWhere, type ValueType } from "./value-type.ts";
 
-const perContainer = ignored("only --maximum-dead-containers-per-container decides which ended containers are kept");
 const noMounter = ignored("no mount helper is run");
 const noCadvisor = ignored("there is no cAdvisor here");
 const runtimePause = ignored("the container runtime chooses the sandbox image");
@@ -27,9 +26,9 @@ export const FLAG_SETTINGS = {
   cloudProvider: honoured(oneOf("", "external"), "", "Leave the Node's set-up to a cloud controller.", "cloud-provider"),
   imageCredentialProviderConfig: honoured(path, "", "Configuration of credential provider plugins.", "image-credential-provider-config"),
   imageCredentialProviderBinDir: honoured(path, "", "Folder of those plugins.", "image-credential-provider-bin-dir"),
-  maximumDeadContainers: perContainer(int(-(2 ** 31)), -1, "Most ended containers kept on the node; below 0 is no limit.", "maximum-dead-containers"),
+  maximumDeadContainers: honoured(int(-(2 ** 31)), -1, "Most ended containers kept on the node; below 0 is no limit.", "maximum-dead-containers"),
   maximumDeadContainersPerContainer: honoured(int(-(2 ** 31)), 1, "Most ended instances kept of one container.", "maximum-dead-containers-per-container"),
-  minimumContainerTTLDuration: perContainer(duration, 0, "Youngest ended container that may be removed.", "minimum-container-ttl-duration"),
+  minimumContainerTTLDuration: honoured(duration, 0, "Youngest ended container that may be removed.", "minimum-container-ttl-duration"),
   allocatableIgnoresEviction: honoured(bool, false, "Leave evictionHard out of allocatable.", "experimental-allocatable-ignore-eviction"),
   lockFile: honoured(path, "", "File to lock while running.", "lock-file"),
   exitOnLockContention: honoured(bool, false, "Exit when another process wants that lock.", "exit-on-lock-contention"),

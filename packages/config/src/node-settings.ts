@@ -4,9 +4,8 @@ import { bool, int, listOf, oneOf, orZero, period, text } from "./value-type.ts"
 
 const alwaysJson = ignored("the API server is always spoken to in JSON");
 const alwaysWatch = ignored("ConfigMaps and Secrets are always watched");
-const noIptables = ignored("no iptables rule is made");
+const noMarks = ignored("packets are marked by kube-proxy, and not by a kubelet");
 const cniHairpin = ignored("hairpin traffic is up to the CNI plugin");
-const noKernelChecks = ignored("the kernel's settings are not checked at start yet");
 
 /** The Node, and traffic to the API server. */
 // prettier-ignore
@@ -30,11 +29,11 @@ export const NODE_SETTINGS = {
   configMapAndSecretChangeDetectionStrategy: alwaysWatch(oneOf("Watch", "Cache", "Get"), "Watch", "How ConfigMaps and Secrets are kept fresh."),
   oomScoreAdj: honoured(orZero(int(-1000, 1000)), -999, "The kubelet's own OOM score adjustment.", "oom-score-adj"),
   maxOpenFiles: honoured(int(), 1_000_000, "The kubelet's own limit on open files.", "max-open-files"),
-  protectKernelDefaults: noKernelChecks(bool, false, "Stop if kernel tunables are not as expected.", "protect-kernel-defaults"),
+  protectKernelDefaults: honoured(bool, false, "Stop if kernel tunables are not as expected.", "protect-kernel-defaults"),
   failSwapOn: honoured(bool, true, "Stop if swap is on.", "fail-swap-on"),
   failCgroupV1: honoured(orZero(bool), false, "Stop on a cgroup v1 host.", "fail-cgroupv1"),
   hairpinMode: cniHairpin(oneOf("promiscuous-bridge", "hairpin-veth", "none"), "promiscuous-bridge", "How a pod reaches itself through a Service.", "hairpin-mode"),
-  makeIPTablesUtilChains: noIptables(bool, true, "Create the kubelet's iptables chains.", "make-iptables-util-chains"),
-  iptablesMasqueradeBit: noIptables(orZero(int(0, 31)), 14, "Mark for masquerading."),
-  iptablesDropBit: noIptables(orZero(int(0, 31)), 15, "Mark for dropping."),
+  makeIPTablesUtilChains: honoured(bool, true, "Create the kubelet's iptables chains.", "make-iptables-util-chains"),
+  iptablesMasqueradeBit: noMarks(orZero(int(0, 31)), 14, "Mark for masquerading."),
+  iptablesDropBit: noMarks(orZero(int(0, 31)), 15, "Mark for dropping."),
 };

@@ -1,4 +1,5 @@
 import type { Cancel } from "@kubelet-ts/base";
+import type { Kernel } from "./kernel.ts";
 
 /** The port for the machine. A refusal by the system is thrown with its errno name, as in `codeOf(e) === "ENOENT"`. */
 export interface Host {
@@ -6,6 +7,7 @@ export interface Host {
   readonly mounts: Mounts;
   readonly processes: Processes;
   readonly machine: Machine;
+  readonly kernel: Kernel;
   /** `homeDir` is a folder that the caller cannot work without, so its disk, like that of `/`, is not foreign. */
   foreign(homeDir: string): Foreign;
 }

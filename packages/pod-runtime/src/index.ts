@@ -1,3 +1,4 @@
+export { createContainerGc, type ContainerGc, type ContainerGcOptions } from "./container-gc.ts";
 export type { FoundPod, RunningPod } from "./discovery.ts";
 export type { ExecResult } from "./exec.ts";
 export type {
@@ -10,4 +11,5 @@ export type {
   ReadyImage,
   VolumeSource,
 } from "./options.ts";
+export type { ContainerGcPolicy } from "./plan/node-garbage.ts";
 export { createPodRuntime, type PodRuntime, type SyncInputs } from "./pod-runtime.ts";

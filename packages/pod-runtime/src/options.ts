@@ -43,6 +43,8 @@ export interface PodRuntimeSettings {
   maxCrashBackOffMs: number;
   /** Dead instances kept for each container, besides its newest. */
   deadInstancesKept: number;
+  /** An instance that was created more recently is kept anyway. */
+  minDeadAgeMs: number;
   /** How many calls that make a sandbox or container go to the runtime at once. */
   concurrentStarts: number;
 }
@@ -59,6 +61,7 @@ export const DEFAULT_SETTINGS: PodRuntimeSettings = {
   firstCrashBackOffMs: 10_000,
   maxCrashBackOffMs: 300_000,
   deadInstancesKept: 1,
+  minDeadAgeMs: 0,
   concurrentStarts: 4,
 };
 

@@ -4,6 +4,7 @@ import {
   silentLogger,
   sleep,
   systemClock,
+  untilWatched,
   type Service,
   type Subscribe,
   type Watched,
@@ -13,6 +14,7 @@ import {
   createLayout,
   discardEvents,
   isStaticPod,
+  POD_SOURCES,
   type ObservedPod,
   type Pod,
   type PodStatus,
@@ -21,6 +23,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { createPodWorkers, type PodState, type PodWorkers } from "@kubelet-ts/pod-workers";
 import { awaitStart } from "./await-start.ts";
+import { evictablePods, isEvictable } from "./evictable.ts";
 import { findPods } from "./leftovers.ts";
 import type { Parts, PodSyncOptions } from "./parts.ts";
 import { dropOrphans, react } from "./reactions.ts";
@@ -48,9 +51,16 @@ export interface PodSync extends Service {
   awaitStart(timeoutMs: number, signal: AbortSignal): Promise<string[]>;
   /** The pods that are admitted and not yet being stopped. */
   active(): Pod[];
+  /** The pods that `evict` would act on. There are none while it is not yet known which are running. */
+  evictable(): Pod[];
+  /** Resolves once every source has announced its pods. */
+  synced(signal: AbortSignal): Promise<unknown>;
   /** Resolves once the pod runs nothing and holds no volume. */
   released(uid: PodUid, signal: AbortSignal): Promise<void>;
-  /** Stops a pod and fails it, unless it is ending already. It resolves once the decision is on disk, and never rejects. */
+  /**
+   * Stops a pod and fails it, or cuts short the grace period of its deletion. One that is ending for another reason is
+   * left to it. It resolves once the decision is on disk, and never rejects.
+   */
   evict(uid: PodUid, verdict: Verdict): Promise<void>;
 }
 
@@ -107,9 +117,11 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     stoppingStaticPods: watchStoppingStaticPods(workers),
     awaitStart: (timeoutMs, signal) => awaitStart(parts, workers, timeoutMs, signal),
     active: () => workers.list().flatMap(({ stage, pod }) => (stage === "running" ? [pod] : [])),
+    evictable: () => evictablePods(workers.list(), podRuntime.lastObserved),
+    synced: (signal) => untilWatched(sources.synced, (synced) => POD_SOURCES.every((name) => synced.has(name)), signal),
     released: (uid, signal) => untilReleased(workers, uid, signal),
     async evict(uid, verdict) {
-      const isUndecided = (): boolean => ["admitting", "running"].includes(workers.get(uid)?.stage ?? "");
+      const isUndecided = (): boolean => isEvictable(workers.get(uid));
       const pod = workers.get(uid)?.pod;
       if (!pod || !isUndecided()) return;
       // Nothing replaces a static pod, so one that a shutdown has ended must run again after the boot.

@@ -37,6 +37,9 @@ export interface PodStorageMeter {
 const DEFAULT_PERIOD_MS = 60_000;
 const MIN_AGE_MS = 5000;
 
+/** Who asks for the present is choosing a pod to evict, and the one that takes longest to measure is the likely culprit. */
+const patienceFor = (maxAgeMs?: number): number | undefined => (maxAgeMs === 0 ? 300_000 : undefined);
+
 function claimNameOf(pod: Pod, { name, persistentVolumeClaim, ephemeral }: Volume): string | undefined {
   return persistentVolumeClaim?.claimName ?? (ephemeral && `${pod.metadata.name}-${name}`);
 }
@@ -125,7 +128,7 @@ export function createPodStorageMeter(context: Context): PodStorageMeter {
       const measured = await wholeVolumes(path, maxAgeFor(subject, maxAgeMs));
       return measured && { ...wholeFilesystem(measured), name: volume.name, claimName };
     }
-    const measured = await folderVolumes(path, maxAgeFor(subject, maxAgeMs));
+    const measured = await folderVolumes(path, maxAgeFor(subject, maxAgeMs), patienceFor(maxAgeMs));
     if (!measured) return undefined;
     const { used, filesystem } = measured.value;
     const whole = wholeFilesystem({ value: filesystem, atMs: measured.atMs });

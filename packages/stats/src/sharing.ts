@@ -33,13 +33,22 @@ export function shared<T>(
     }));
 }
 
-/** Gives the last result for a key, after measuring again if that is too old. Undefined if there is none. */
-export type Measurements<Value> = (key: string, maxAgeMs: number) => Promise<Timed<Value> | undefined>;
+/**
+ * Gives the last result for a key, after measuring again if that is too old. Undefined if there is none. A
+ * measurement is waited for briefly, or for `patienceMs`.
+ */
+export type Measurements<Value> = (
+  key: string,
+  maxAgeMs: number,
+  patienceMs?: number,
+) => Promise<Timed<Value> | undefined>;
 
 interface Entry<Value> {
   last?: Timed<Value>;
   /** While a measurement runs: resolves when it ends, or has been waited for long enough. */
   waiting?: Promise<void>;
+  /** Likewise, however long it takes. */
+  running?: Promise<void>;
   endedAtMs?: number;
   askedAtMs: number;
 }
@@ -64,9 +73,14 @@ export function createMeasurements<Value>(
     }
   }
 
+  const within = (patienceMs: number, running: Promise<void>): Promise<void> =>
+    new Promise((resolve) => {
+      const cancel = clock.after(patienceMs, resolve);
+      void running.then(cancel).then(resolve);
+    });
+
   function start(key: string, entry: Entry<Value>): Promise<void> {
-    return new Promise((resolve) => {
-      const cancel = clock.after(PATIENCE_MS, resolve);
+    entry.running = new Promise((resolve) => {
       tasks.spawn(async (signal) => {
         entry.last = await measure(key, signal).then(
           (value) => ({ value, atMs: clock.nowMs() }),
@@ -75,14 +89,14 @@ export function createMeasurements<Value>(
           },
         );
         entry.endedAtMs = clock.monotonicMs();
-        entry.waiting = undefined;
-        cancel();
+        entry.waiting = entry.running = undefined;
         resolve();
       });
     });
+    return within(PATIENCE_MS, entry.running);
   }
 
-  return async (key, maxAgeMs) => {
+  return async (key, maxAgeMs, patienceMs) => {
     const nowMs = clock.monotonicMs();
     const entry = entries.get(key) ?? { askedAtMs: nowMs };
     entries.set(key, entry);
@@ -90,7 +104,7 @@ export function createMeasurements<Value>(
     if (nowMs - sweptAtMs > FORGET_AFTER_MS) forgetUnasked(nowMs);
     const goodForMs = entry.last ? maxAgeMs : Math.min(maxAgeMs, RETRY_MS);
     if (entry.endedAtMs === undefined || nowMs - entry.endedAtMs >= goodForMs) entry.waiting ??= start(key, entry);
-    await entry.waiting;
+    await (patienceMs && entry.running ? within(patienceMs, entry.running) : entry.waiting);
     return entry.last;
   };
 }

@@ -1,3 +1,4 @@
+import { sleep } from "@kubelet-ts/base";
 import { createVirtualClock } from "@kubelet-ts/base/testing";
 import { readAll } from "@kubelet-ts/host";
 import { createFakeHost } from "@kubelet-ts/host/testing";
@@ -329,6 +330,14 @@ test("a walk that hangs delays one request a little, is not started again, and h
   held[0]!();
   await clock.advance(1);
   expect((await summary()).pods[0].volume).toHaveLength(3);
+});
+
+test("a caller that wants the present waits for a slow walk", async () => {
+  const { stats, clock, host } = setUp(2);
+  host.intercept = (operation, path) =>
+    operation === "diskUsage" && path.endsWith("/scratch") ? sleep(clock, 40_000, signal) : undefined;
+  const [sample] = await clock.drive(stats.samplePods({ maxStorageAgeMs: 0 }, signal));
+  expect(sample?.storage?.volumes.map(({ name }) => name)).toContain("scratch");
 });
 
 test("with the runtime down, the kernel's figures are still served", async () => {

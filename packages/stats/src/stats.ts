@@ -31,7 +31,7 @@ export interface Stats extends Service {
   sampleMemory(signal: AbortSignal): Promise<MemorySample>;
   /** Read now, whatever the number of pods. A filesystem that does not answer shows its last figures, with their time. */
   sampleNode(signal: AbortSignal): Promise<NodeSample>;
-  /** Read now. Storage is there only with `maxStorageAgeMs`, and is older than that if measuring takes long. */
+  /** Read now. Storage is there only with `maxStorageAgeMs`. Unless that is zero, a slow volume shows an older figure. */
   samplePods(options: { maxStorageAgeMs?: number }, signal: AbortSignal): Promise<PodSample[]>;
 }
 

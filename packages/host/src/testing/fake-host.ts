@@ -6,6 +6,7 @@ import { createForeign, directCalls, invoke } from "../foreign.ts";
 import type { FileKind, Files, FilesystemUsage, Host, Machine, Mounts, RunOptions, RunResult } from "../host.ts";
 import { leaveCgroups, V1_HIERARCHIES } from "./fake-cgroups.ts";
 import { createFakeFiles, type ImmediateFiles, type Immediate } from "./fake-files.ts";
+import { createFakeKernel, type FakeKernel } from "./fake-kernel.ts";
 import { FAKE_MACHINE, FAKE_MACHINE_FILES } from "./fake-machine.ts";
 import { createFakeMounts, mountAt } from "./fake-mounts.ts";
 import { createFileTree } from "./file-tree.ts";
@@ -28,6 +29,7 @@ export type Interceptor = (operation: keyof Files | keyof Mounts, path: string) 
 
 /** A machine in memory, seen as root. */
 export interface FakeHost extends Host {
+  readonly kernel: FakeKernel;
   /** The file and mount calls done at once and never intercepted, for a test to arrange and to look. */
   readonly now: ImmediateFiles & { readonly mounts: Immediate<Mounts> };
   /** Writes a file, with the folders above it. */
@@ -99,6 +101,7 @@ export function createFakeHost({ clock, cgroupVersion = 2, machine }: FakeHostOp
         homeDir,
       ),
     machine: { ...FAKE_MACHINE, ...machine },
+    kernel: createFakeKernel(files),
     processes: {
       async run(command, args, options, signal) {
         signal.throwIfAborted();

@@ -56,6 +56,7 @@ const situations: fc.Arbitrary<Situation> = fc
       firstCrashBackOffMs: 10_000,
       maxCrashBackOffMs: 300_000,
       deadInstancesKept: 1,
+      minDeadAgeMs: 0,
       hasPostStopHooks: false,
       staleResources: () => [],
     },

@@ -103,6 +103,8 @@ export interface Policy {
   readonly maxCrashBackOffMs: number;
   /** Dead instances kept for each container, besides its newest. */
   readonly deadInstancesKept: number;
+  /** An instance that was created more recently is kept anyway. */
+  readonly minDeadAgeMs: number;
   readonly hasPostStopHooks: boolean;
   /** Which of a running container's resources differ from its spec. */
   staleResources(pod: Pod, container: Container, instance: ObservedContainer): readonly ("cpu" | "memory")[];

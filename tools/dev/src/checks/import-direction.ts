@@ -15,6 +15,7 @@ const layers: readonly (readonly string[])[] = [
     "eviction",
     "image-gc",
     "image-puller",
+    "node-setup",
     "node-status",
     "pleg",
     "pod-runtime",

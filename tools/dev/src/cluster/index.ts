@@ -1,4 +1,5 @@
 // What a program that runs inside a development cluster can know and do.
+export { isGuest } from "../guest/image.ts";
 export { capture, findProgram, run, tail, type Argv, type Outcome } from "../processes.ts";
 export { ensurePrometheus } from "../toolchain/cluster-programs.ts";
 export { kubernetesVersion } from "../toolchain/releases.ts";
