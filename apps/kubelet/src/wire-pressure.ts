@@ -1,7 +1,14 @@
 import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
-import { createEviction, parseThresholds, type EvictionPolicy, type Pressure } from "@kubelet-ts/eviction";
-import { createImageGc } from "@kubelet-ts/image-gc";
+import {
+  createEviction,
+  createOomWatcher,
+  parseThresholds,
+  type EvictionPolicy,
+  type Pressure,
+} from "@kubelet-ts/eviction";
+import { wireGarbage } from "./wire-garbage.ts";
+import type { NodeParts } from "./wire-node.ts";
 import type { PodParts } from "./wire-pods.ts";
 import type { StatsParts } from "./wire-stats.ts";
 import type { Wiring } from "./wiring.ts";
@@ -20,30 +27,17 @@ function evictionPolicy(config: KubeletConfig): EvictionPolicy {
 }
 
 /** The parts that keep the node from running out of memory, disk or process ids. */
-export function wirePressure(
-  { config, ports, observers, common }: Wiring,
-  pods: PodParts,
-  { load }: StatsParts,
-): PressureParts {
-  const imageGc = createImageGc({
-    ...common("image-gc"),
-    ...observers.imageGc,
-    cri: ports.cri,
-    pods: pods.sync.active,
-    policy: () => ({
-      highThresholdPercent: config.imageGCHighThresholdPercent,
-      lowThresholdPercent: config.imageGCLowThresholdPercent,
-      minAgeMs: config.imageMinimumGCAge,
-      maxAgeMs: config.imageMaximumGCAge,
-    }),
-  });
+export function wirePressure(wiring: Wiring, node: NodeParts, pods: PodParts, { load }: StatsParts): PressureParts {
+  const { config, observers, common } = wiring;
+  const garbage = wireGarbage(wiring, node, pods);
   const policy = evictionPolicy(config);
   const eviction = createEviction({
     ...common("eviction"),
     ...observers.eviction,
     policy: () => policy,
     pods: pods.sync,
-    reclaimDisk: (signal) => imageGc.collect({ all: true }, signal),
+    podsCgroup: node.cgroups.podsCgroup,
+    reclaimDisk: garbage.reclaim,
     stats: {
       sampleMemory: async (signal) => (await load()).sampleMemory(signal),
       sampleNode: async (signal) => (await load()).sampleNode(signal),
@@ -51,5 +45,5 @@ export function wirePressure(
     },
   });
   pods.admission.add(eviction.admit);
-  return { ...runTogether(imageGc, eviction), pressure: eviction.pressure };
+  return { ...runTogether(garbage, eviction, createOomWatcher(common("oom-watcher"))), pressure: eviction.pressure };
 }

@@ -2,7 +2,7 @@ import { evictionSignal, textMap, threshold } from "./kubelet-types.ts";
 import { honoured, ignored, MINUTE } from "./setting.ts";
 import { bool, duration, int, mapOf, orZero } from "./value-type.ts";
 
-const memoryPolled = ignored("memory is looked at more often as it runs low");
+const alwaysNotified = ignored("the kernel's notifications are always used");
 const thresholds = mapOf(evictionSignal, threshold, "<");
 
 export const DEFAULT_EVICTION_HARD = {
@@ -23,5 +23,5 @@ export const EVICTION_SETTINGS = {
   evictionMaxPodGracePeriod: honoured(int(-(2 ** 31)), 0, "Most seconds that a softly evicted pod gets.", "eviction-max-pod-grace-period"),
   evictionMinimumReclaim: honoured(mapOf(evictionSignal, threshold), {}, "Least that an eviction frees.", "eviction-minimum-reclaim"),
   evictionPressureTransitionPeriod: honoured(duration, 5 * MINUTE, "How long a pressure condition lingers.", "eviction-pressure-transition-period"),
-  kernelMemcgNotification: memoryPolled(bool, false, "Have the kernel signal memory pressure.", "kernel-memcg-notification"),
+  kernelMemcgNotification: alwaysNotified(bool, false, "Have the kernel signal memory pressure.", "kernel-memcg-notification"),
 };

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assess, NO_HISTORY } from "./assess.ts";
-import { nodeReadings } from "./signals.ts";
-import { parseThresholds } from "./thresholds.ts";
+import { diskReadings } from "./signals.ts";
+import { parseThresholds, withContainerFs } from "./thresholds.ts";
 
 test.each([
   [{ evictionHard: { "memory.free": "1Mi" } }, "evictionHard: memory.free is not an eviction signal"],
@@ -22,11 +22,23 @@ test("the hard memory threshold also guards what is allocatable, and 0% is off",
 });
 
 test("a filesystem that reports no inodes is not out of them", () => {
-  const readings = nodeReadings(
+  const readings = diskReadings(
     { nodeFs: { atMs: 0, capacityBytes: 9, availableBytes: 9, inodes: 0, inodesFree: 0 } },
     0,
   );
   expect([...readings.keys()]).toEqual(["nodefs.available"]);
+});
+
+test("writable layers on a disk of their own get nodefs's thresholds, unless they have some", () => {
+  const disk = (capacityBytes: number) => ({ atMs: 0, capacityBytes, availableBytes: 1 });
+  const guarded = (evictionHard: Record<string, string>, containerFsBytes: number) => {
+    const readings = diskReadings({ nodeFs: disk(10), imageFs: disk(20), containerFs: disk(containerFsBytes) }, 0);
+    const thresholds = withContainerFs(parseThresholds({ evictionHard }), readings);
+    return thresholds.filter(({ signal }) => signal.startsWith("containerfs")).map(({ amount }) => amount);
+  };
+  const nodeFs = { "nodefs.available": "5" };
+  expect([10, 20, 30].map((bytes) => guarded(nodeFs, bytes))).toEqual([[], [], [{ kind: "units", units: 5 }]]);
+  expect(guarded({ ...nodeFs, "containerfs.available": "7" }, 30)).toEqual([{ kind: "units", units: 7 }]);
 });
 
 test("a soft threshold is due only after being met at every look of its grace period, and never without its condition", () => {

@@ -1,4 +1,4 @@
-import { SIGNALS, type Pressure, type Reading, type Readings } from "./signals.ts";
+import { SIGNALS, type Pressure, type Reading, type Readings, type Signal } from "./signals.ts";
 import { unitsOf, type Threshold } from "./thresholds.ts";
 
 export interface EvictionPolicy {
@@ -24,21 +24,33 @@ export interface Shortage {
   readonly reading: Reading;
 }
 
+/** How a signal stands against the nearest of its thresholds. */
+export interface Margin {
+  /** It is negative once the threshold is met. */
+  readonly left: number;
+  /** The most that can be in use without meeting it. */
+  readonly maxUse: number;
+}
+
 export interface Assessment {
   readonly history: History;
   readonly pressure: readonly Pressure[];
   /** The thresholds that call for an eviction now, hard ones first. */
   readonly shortages: readonly Shortage[];
-  /** The least that is left above any threshold. It is negative once one is met. */
-  readonly headroom: number;
+  readonly margins: ReadonlyMap<Signal, Margin>;
 }
 
 /** The policy of node pressure. Pure. */
-export function assess(policy: EvictionPolicy, readings: Readings, before: History, nowMs: number): Assessment {
+export function assess(
+  policy: Pick<EvictionPolicy, "thresholds" | "transitionPeriodMs">,
+  readings: Readings,
+  before: History,
+  nowMs: number,
+): Assessment {
   const metSinceMs = new Map<string, number>();
   const lastMetMs = new Map([...before.lastMetMs].filter(([, atMs]) => nowMs - atMs < policy.transitionPeriodMs));
   const shortages: Shortage[] = [];
-  let headroom = Infinity;
+  const margins = new Map<Signal, Margin>();
 
   for (const threshold of policy.thresholds) {
     const { signal, amount, graceMs, minReclaim } = threshold;
@@ -48,8 +60,10 @@ export function assess(policy: EvictionPolicy, readings: Readings, before: Histo
     const sinceMs = before.metSinceMs.get(key);
     const isDue = (startMs: number): boolean => nowMs - startMs >= (graceMs ?? 0);
     const reclaiming = sinceMs !== undefined && isDue(sinceMs) ? unitsOf(minReclaim, reading.capacity) : 0;
-    const left = reading.available - unitsOf(amount, reading.capacity) - reclaiming;
-    headroom = Math.min(headroom, left);
+    const keptFree = unitsOf(amount, reading.capacity) + reclaiming;
+    const left = reading.available - keptFree;
+    if (left < (margins.get(signal)?.left ?? Infinity))
+      margins.set(signal, { left, maxUse: reading.capacity - keptFree });
     if (left >= 0) continue;
     metSinceMs.set(key, sinceMs ?? nowMs);
     lastMetMs.set(SIGNALS[signal].pressure, nowMs);
@@ -61,6 +75,6 @@ export function assess(policy: EvictionPolicy, readings: Readings, before: Histo
     history: { metSinceMs, lastMetMs },
     pressure: [...lastMetMs.keys()],
     shortages: shortages.toSorted((a, b) => isSoft(a) - isSoft(b)),
-    headroom,
+    margins,
   };
 }

@@ -1,20 +1,26 @@
 import { codeOf, withTimeout } from "@kubelet-ts/base";
 import { podKey, podReference } from "@kubelet-ts/kube-model";
 import type { Context } from "./options.ts";
+import { MAX_AGE_MS } from "./signals.ts";
 import type { PodUsage } from "./usage.ts";
 import type { Victim } from "./victim.ts";
 
 const MAX_RELEASE_MS = 30_000;
 
-/** The usage of the pods that can still be evicted. */
-export async function sampleActivePods(
-  { stats, pods }: Context,
+/** The usage of the pods that can still be evicted, without storage figures that are stale. */
+export async function sampleEvictablePods(
+  { stats, pods, clock }: Context,
   maxStorageAgeMs: number | undefined,
   signal: AbortSignal,
 ): Promise<PodUsage[]> {
+  const oldestMs = clock.nowMs() - (maxStorageAgeMs ?? 0) - MAX_AGE_MS;
   const usages = await stats.samplePods({ maxStorageAgeMs }, signal);
-  const active = new Set(pods.active().map(({ metadata }) => metadata.uid));
-  return usages.filter(({ pod }) => active.has(pod.metadata.uid));
+  const evictable = new Set(pods.evictable().map(({ metadata }) => metadata.uid));
+  return usages
+    .filter(({ pod }) => evictable.has(pod.metadata.uid))
+    .map((usage) =>
+      (usage.storage?.ephemeral?.atMs ?? Infinity) < oldestMs ? { ...usage, storage: undefined } : usage,
+    );
 }
 
 export async function evict(

@@ -1,5 +1,6 @@
 import { sleep } from "@kubelet-ts/base";
-import { createVirtualClock, start } from "@kubelet-ts/base/testing";
+import { createVirtualClock } from "@kubelet-ts/base/testing";
+import { createFakeHost } from "@kubelet-ts/host/testing";
 import type { Pod, PodSpec, Verdict } from "@kubelet-ts/kube-model";
 import { createRecordedEvents, makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { expect, onTestFinished, test } from "vitest";
@@ -14,11 +15,15 @@ const asking = (memory: string): Partial<PodSpec> => ({
 function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   const clock = createVirtualClock();
   const events = createRecordedEvents();
-  const node = { imagesMib: 0, sampleAgeMs: 0, runtimeIsDown: false };
-  const tenants = new Map<string, { pod: Pod; memoryMib: number; diskMib: number; evicted?: boolean }>();
+  const node = { imagesMib: 0, sampleAgeMs: 0, runtimeIsDown: false, imagesApart: false, podSampleAgeMs: 0 };
+  const tenants = new Map<
+    string,
+    { pod: Pod; memoryMib: number; diskMib: number; processes: number; evicted?: boolean }
+  >();
   const evictions: { name: string; atMs: number; verdict: Verdict }[] = [];
   const causes: string[] = [];
-  const total = (what: "memoryMib" | "diskMib") => [...tenants.values()].reduce((sum, tenant) => sum + tenant[what], 0);
+  const total = (what: "memoryMib" | "diskMib" | "processes") =>
+    [...tenants.values()].reduce((sum, tenant) => sum + tenant[what], 0);
   const left = (usedMib: number) => ({ capacityBytes: 1000 * MIB, availableBytes: (1000 - usedMib) * MIB });
   const atMs = () => clock.nowMs() - node.sampleAgeMs;
   const eviction = createEviction({
@@ -31,16 +36,20 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
     }),
     stats: {
       sampleMemory: async () => ({ atMs: atMs(), node: left(total("memoryMib")) }),
-      sampleNode: async () => ({ nodeFs: { atMs: atMs(), ...left(total("diskMib") + node.imagesMib) } }),
+      async sampleNode() {
+        const nodeFs = { atMs: atMs(), ...left(total("diskMib") + (node.imagesApart ? 0 : node.imagesMib)) };
+        const imageFs = node.imagesApart ? { ...nodeFs, capacityBytes: 2000 * MIB } : nodeFs;
+        return { nodeFs, imageFs, pids: { capacity: 1000, used: total("processes") } };
+      },
       samplePods: async () =>
-        [...tenants.values()].map(({ pod, memoryMib, diskMib }) => {
-          const used = { atMs: atMs(), usedBytes: diskMib * MIB };
+        [...tenants.values()].map(({ pod, memoryMib, diskMib, processes }) => {
+          const used = { atMs: atMs() - node.podSampleAgeMs, usedBytes: diskMib * MIB };
           const storage = { containers: new Map(), volumes: [{ ...used, name: "scratch" }], ephemeral: used };
-          return { pod, workingSetBytes: memoryMib * MIB, storage };
+          return { pod, workingSetBytes: memoryMib * MIB, processes, storage };
         }),
     },
     pods: {
-      active: () => [...tenants.values()].filter(({ evicted }) => !evicted).map(({ pod }) => pod),
+      evictable: () => [...tenants.values()].filter(({ evicted }) => !evicted).map(({ pod }) => pod),
       async evict(uid, verdict) {
         tenants.get(uid)!.evicted = true;
         evictions.push({ name: uid.replace("uid-", ""), atMs: clock.monotonicMs(), verdict });
@@ -48,17 +57,33 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
       released: (uid, signal) => sleep(clock, releaseMs, signal).then(() => void tenants.delete(uid)),
     },
     onEviction: ({ cause }) => void causes.push(cause),
-    async reclaimDisk() {
+    async reclaimDisk({ images }) {
       if (node.runtimeIsDown) throw new Error("no answer");
-      node.imagesMib = 0;
+      if (images) node.imagesMib = 0;
     },
     events,
+    host: createFakeHost({ clock }),
     clock,
   });
-  onTestFinished(start(eviction).stop);
-  const add = (name: string, use: { memoryMib?: number; diskMib?: number }, spec: Partial<PodSpec> = {}) =>
-    tenants.set(`uid-${name}`, { pod: makePod(name, spec), memoryMib: 0, diskMib: 0, ...use });
-  return { clock, events, node, eviction, evictions, causes, add, victims: () => evictions.map(({ name }) => name) };
+  const life = new AbortController();
+  const fault = eviction.run(life.signal).catch((error: Error) => error.message);
+  onTestFinished(() => life.abort());
+  const add = (
+    name: string,
+    use: { memoryMib?: number; diskMib?: number; processes?: number },
+    spec: Partial<PodSpec> = {},
+  ) => tenants.set(`uid-${name}`, { pod: makePod(name, spec), memoryMib: 0, diskMib: 0, processes: 1, ...use });
+  return {
+    clock,
+    fault,
+    events,
+    node,
+    eviction,
+    evictions,
+    causes,
+    add,
+    victims: () => evictions.map(({ name }) => name),
+  };
 }
 
 const HARD_MEMORY = { evictionHard: { "memory.available": "100Mi" } };
@@ -128,6 +153,50 @@ test("a pod pays for a full disk if images cannot be removed", async () => {
   add("hoarder", { diskMib: 450 });
   await clock.advance(20_000);
   expect(victims()).toEqual(["hoarder"]);
+});
+
+test("images on a disk of their own do not pay for the node's", async () => {
+  const { clock, node, add, victims } = setUp({ evictionHard: { "nodefs.available": "10%" } });
+  Object.assign(node, { imagesMib: 500, imagesApart: true });
+  add("hoarder", { diskMib: 950 });
+  await clock.advance(20_000);
+  expect([node.imagesMib, victims()]).toEqual([500, ["hoarder"]]);
+});
+
+test("the pod with the most processes pays for process ids", async () => {
+  const { clock, add, eviction, victims } = setUp({ evictionHard: { "pid.available": "100" } });
+  add("large", { memoryMib: 900, processes: 50 });
+  add("forker", { processes: 900 });
+  await clock.advance(20_000);
+  expect([eviction.pressure.get(), victims()]).toEqual([["PIDPressure"], ["forker"]]);
+});
+
+test.each([
+  [{ evictionHard: { "imagefs.available": "1Gi" } }, "evictionHard: imagefs.available is 1Gi", "1000Mi"],
+  [{ evictionHard: { "pid.available": "1001" } }, "evictionHard: pid.available is 1001", "1k"],
+  [
+    { evictionSoft: { "memory.available": "2Gi" }, evictionSoftGracePeriod: { "memory.available": "1s" } },
+    "evictionSoft: memory.available is 2Gi",
+    "1000Mi",
+  ],
+  [
+    { ...HARD_MEMORY, evictionMinimumReclaim: { "memory.available": "901Mi" } },
+    "evictionHard: memory.available is 100Mi plus evictionMinimumReclaim 901Mi",
+    "1000Mi",
+  ],
+])("%j exceeds the machine, and stops the service before it evicts", async (settings, claim, capacity) => {
+  const { clock, add, fault, victims } = setUp(settings);
+  add("modest", { memoryMib: 1, diskMib: 1 });
+  expect(await clock.drive(fault, 1)).toBe(`${claim}, which is more than the machine's ${capacity}`);
+  expect(victims()).toEqual([]);
+});
+
+test("a pod's stale storage figures make it no victim", async () => {
+  const { clock, node, add, victims } = setUp({ evictionHard: { "nodefs.available": "10%" } });
+  node.podSampleAgeMs = 60_000;
+  add("once-large", { diskMib: 999 }, { volumes: [{ name: "scratch", emptyDir: { sizeLimit: "5Mi" } }] });
+  await clock.advance(60_000);
+  expect(victims()).toEqual([]);
 });
 
 test("stale figures evict nobody", async () => {

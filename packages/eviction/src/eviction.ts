@@ -1,20 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  createWatched,
-  messageOf,
-  runTogether,
-  silentLogger,
-  sleep,
-  systemClock,
-  type Service,
-  type Watched,
-} from "@kubelet-ts/base";
+import { createWatched, runTogether, silentLogger, systemClock, type Service, type Watched } from "@kubelet-ts/base";
+import { systemHost } from "@kubelet-ts/host";
 import { discardEvents, type AdmissionCheck } from "@kubelet-ts/kube-model";
 import { admitUnderPressure } from "./admit.ts";
-import { evict, sampleActivePods } from "./evict.ts";
-import { createGuard } from "./guard.ts";
+import { evict, sampleEvictablePods } from "./evict.ts";
+import { createGuard, type Guard } from "./guard.ts";
+import { watchMemory } from "./memory-watch.ts";
 import type { Context, EvictionOptions } from "./options.ts";
-import { memoryReadings, nodeReadings, type Pressure } from "./signals.ts";
+import { MIN_PERIOD_MS, PERIOD_MS, repeating } from "./pacing.ts";
+import type { Pressure } from "./signals.ts";
 import { checkStorageLimits, hasStorageLimit } from "./storage-limits.ts";
 
 export interface Eviction extends Service {
@@ -22,75 +16,36 @@ export interface Eviction extends Service {
   readonly admit: AdmissionCheck;
 }
 
-/** No event tells of a filling disk, so these are polls. */
-const PERIOD_MS = 10_000;
-const MIN_PERIOD_MS = 250;
-/** Memory is looked at again before pods that take it this fast could reach a threshold. */
-const FASTEST_BYTES_PER_MS = (2 * 2 ** 30) / 1000;
-
 export function createEviction(options: EvictionOptions): Eviction {
-  const { clock = systemClock, logger = silentLogger, events = discardEvents, reclaimDisk = async () => {} } = options;
-  const { policy, stats, pods, onEviction = () => {} } = options;
-  const context: Context = { ...options, clock, logger, events, reclaimDisk, onEviction };
+  const { host = systemHost, clock = systemClock, logger = silentLogger, events = discardEvents } = options;
+  const { policy, pods, podsCgroup = () => undefined, reclaimDisk = async () => {}, onEviction = () => {} } = options;
+  const context: Context = { ...options, host, clock, logger, events, podsCgroup, reclaimDisk, onEviction };
   const pressure = createWatched<readonly Pressure[]>([], isDeepStrictEqual);
-  const found: Record<"memory" | "node", readonly Pressure[]> = { memory: [], node: [] };
-  const publish = (guard: keyof typeof found) => (conditions: readonly Pressure[]) => {
-    found[guard] = conditions;
-    pressure.set([...found.memory, ...found.node].toSorted());
-  };
 
-  // Memory has a loop of its own, so that it never waits for a disk to be measured or cleared.
-  const guardMemory = createGuard(
-    context,
-    async (signal) => memoryReadings(await stats.sampleMemory(signal), clock.nowMs()),
-    publish("memory"),
-  );
-  const guardNode = createGuard(
-    context,
-    async (signal) => nodeReadings(await stats.sampleNode(signal), clock.nowMs()),
-    publish("node"),
-  );
+  const guardAgainst = (condition: Pressure): Guard =>
+    createGuard(context, condition, (holds) => {
+      const others = pressure.get().filter((other) => other !== condition);
+      pressure.set(holds ? [...others, condition].toSorted() : others);
+    });
 
-  async function checkMemory(signal: AbortSignal): Promise<number> {
-    const { headroom } = await guardMemory(signal);
-    return Math.min(Math.max(headroom / FASTEST_BYTES_PER_MS, MIN_PERIOD_MS), PERIOD_MS);
-  }
-
-  async function checkNode(signal: AbortSignal): Promise<number> {
-    return (await guardNode(signal)).evicted ? MIN_PERIOD_MS : PERIOD_MS;
-  }
+  const polling = (guard: Guard): Service =>
+    repeating(context, async (signal) => ((await guard(signal)).outcome === "evicted" ? MIN_PERIOD_MS : PERIOD_MS));
 
   async function checkLimits(signal: AbortSignal): Promise<number> {
-    if (!policy().storageLimits || !pods.active().some(hasStorageLimit)) return PERIOD_MS;
-    for (const usage of await sampleActivePods(context, 2 * PERIOD_MS, signal)) {
+    if (!policy().storageLimits || !pods.evictable().some(hasStorageLimit)) return PERIOD_MS;
+    for (const usage of await sampleEvictablePods(context, 2 * PERIOD_MS, signal)) {
       const victim = checkStorageLimits(usage);
       if (victim) await evict(context, victim);
     }
     return PERIOD_MS;
   }
 
-  /** Runs a check for ever. Each run says how long to wait for the next. */
-  const repeating = (check: (signal: AbortSignal) => Promise<number>): Service => ({
-    async run(signal) {
-      let lastFailure: string | undefined;
-      for (;;) {
-        let pauseMs = PERIOD_MS;
-        try {
-          pauseMs = await check(signal);
-          lastFailure = undefined;
-        } catch (error) {
-          signal.throwIfAborted();
-          if (messageOf(error) !== lastFailure) logger.error("Could not check for node pressure", error);
-          lastFailure = messageOf(error);
-        }
-        await sleep(clock, pauseMs, signal);
-      }
-    },
-  });
-
-  return {
-    ...runTogether(...[checkMemory, checkNode, checkLimits].map(repeating)),
-    pressure,
-    admit: (pod) => admitUnderPressure(pod, pressure.get()),
-  };
+  // Each has a loop of its own, so that memory and process ids never wait for a disk to be measured or cleared.
+  const loops = runTogether(
+    watchMemory(context, guardAgainst("MemoryPressure")),
+    polling(guardAgainst("DiskPressure")),
+    polling(guardAgainst("PIDPressure")),
+    repeating(context, checkLimits),
+  );
+  return { ...loops, pressure, admit: (pod) => admitUnderPressure(pod, pressure.get()) };
 }

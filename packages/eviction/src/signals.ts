@@ -20,8 +20,8 @@ export type Signal = keyof typeof SIGNALS;
 export interface Reading {
   readonly available: number;
   readonly capacity: number;
-  /** The parts of a pod's storage that lie on this filesystem. */
-  readonly holds?: { readonly layers: boolean; readonly logsAndVolumes: boolean };
+  /** What lies on this filesystem. */
+  readonly holds?: { readonly images: boolean; readonly layers: boolean; readonly logsAndVolumes: boolean };
 }
 
 export type Readings = ReadonlyMap<Signal, Reading>;
@@ -46,9 +46,12 @@ function isSameFilesystem(a: StorageUsage, b: StorageUsage | undefined): boolean
   return a.capacityBytes === b?.capacityBytes && a.inodes === b?.inodes;
 }
 
-export function nodeReadings({ nodeFs, imageFs, containerFs = imageFs, pids }: NodeUsage, nowMs: number): Readings {
+export function pidReadings({ pids }: NodeUsage): Readings {
+  return new Map(pids && [["pid.available", { available: pids.capacity - pids.used, capacity: pids.capacity }]]);
+}
+
+export function diskReadings({ nodeFs, imageFs, containerFs = imageFs }: NodeUsage, nowMs: number): Readings {
   const readings = new Map<Signal, Reading>();
-  if (pids) readings.set("pid.available", { available: pids.capacity - pids.used, capacity: pids.capacity });
   const filesystems = [
     ["nodefs", nodeFs],
     ["imagefs", imageFs],
@@ -56,7 +59,11 @@ export function nodeReadings({ nodeFs, imageFs, containerFs = imageFs, pids }: N
   ] as const;
   for (const [name, usage] of filesystems) {
     if (!usage || nowMs - usage.atMs > MAX_AGE_MS) continue;
-    const holds = { layers: isSameFilesystem(usage, containerFs), logsAndVolumes: isSameFilesystem(usage, nodeFs) };
+    const holds = {
+      images: isSameFilesystem(usage, imageFs),
+      layers: isSameFilesystem(usage, containerFs),
+      logsAndVolumes: isSameFilesystem(usage, nodeFs),
+    };
     // A filesystem that makes inodes on demand reports none at all.
     const note = (signal: Signal, available?: number, capacity?: number): void => {
       if (available !== undefined && capacity) readings.set(signal, { available, capacity, holds });

@@ -1,6 +1,6 @@
 import { KubeletError, parseDuration } from "@kubelet-ts/base";
-import { tryParseQuantity, wholeUnits } from "@kubelet-ts/kube-model";
-import { isSignal, type Signal } from "./signals.ts";
+import { formatWholeUnits, tryParseQuantity, wholeUnits } from "@kubelet-ts/kube-model";
+import { isSignal, SIGNALS, type Readings, type Signal } from "./signals.ts";
 
 type BySignal = Readonly<Record<string, string>>;
 
@@ -21,6 +21,8 @@ export type Amount =
 export interface Threshold {
   readonly signal: Signal;
   readonly amount: Amount;
+  /** The setting that declares it. One that follows from another threshold has none. */
+  readonly setting?: string;
   /** How long a soft threshold must be met before it acts. A hard one has none. */
   readonly graceMs?: number;
   /** Once met, it stays met until this much more is free. */
@@ -32,8 +34,10 @@ export function unitsOf(amount: Amount | undefined, capacity: number): number {
   return amount.kind === "units" ? amount.units : Math.floor(amount.share * capacity);
 }
 
+export const INVALID_THRESHOLD = "INVALID_THRESHOLD";
+
 function invalid(setting: string, signal: string, problem: string): KubeletError {
-  return new KubeletError("INVALID_THRESHOLD", `${setting}: ${signal} ${problem}`);
+  return new KubeletError(INVALID_THRESHOLD, `${setting}: ${signal} ${problem}`);
 }
 
 function amountOf(setting: string, signal: string, text: string): Amount {
@@ -60,6 +64,7 @@ export function parseThresholds(settings: ThresholdSettings): Threshold[] {
       return [
         {
           signal,
+          setting,
           amount: amountOf(setting, signal, text),
           graceMs: setting === "evictionSoft" ? graceOf(settings, signal) : undefined,
           minReclaim: reclaim === undefined ? undefined : amountOf("evictionMinimumReclaim", signal, reclaim),
@@ -71,6 +76,35 @@ export function parseThresholds(settings: ThresholdSettings): Threshold[] {
     .filter(
       ({ signal, graceMs }) => settings.enforceAllocatable && signal === "memory.available" && graceMs === undefined,
     )
-    .map((threshold): Threshold => ({ ...threshold, signal: "allocatableMemory.available" }));
+    .map((threshold): Threshold => ({ ...threshold, signal: "allocatableMemory.available", setting: undefined }));
   return [...declared, ...ofAllocatable];
+}
+
+/** Throws for a threshold that an empty machine would meet, since it would evict every pod. */
+export function requireAttainable({ signal, setting, amount, minReclaim }: Threshold, capacity: number): void {
+  const [units, reclaim] = [unitsOf(amount, capacity), unitsOf(minReclaim, capacity)];
+  if (setting === undefined || units + reclaim <= capacity) return;
+  const claim =
+    shown(signal, units) + (units > capacity ? "" : ` plus evictionMinimumReclaim ${shown(signal, reclaim)}`);
+  throw invalid(setting, signal, `is ${claim}, which is more than the machine's ${shown(signal, capacity)}`);
+}
+
+/** An amount of a signal's resource, as a quantity. */
+export function shown(signal: Signal, units: number): string {
+  const { resource } = SIGNALS[signal];
+  return formatWholeUnits(
+    BigInt(Math.round(units)),
+    resource === "inodes" || resource === "pids" ? "decimal" : "binary",
+  );
+}
+
+/** Writable layers on a disk with neither images nor the kubelet's folder get nodefs's thresholds, unless they have any. */
+export function withContainerFs(thresholds: readonly Threshold[], readings: Readings): Threshold[] {
+  const inherited = thresholds.flatMap((threshold): Threshold[] => {
+    const signal = threshold.signal.replace(/^nodefs\./, "containerfs.");
+    if (!isSignal(signal) || thresholds.some((other) => other.signal === signal)) return [];
+    const holds = readings.get(signal)?.holds;
+    return holds && !holds.images && !holds.logsAndVolumes ? [{ ...threshold, signal, setting: undefined }] : [];
+  });
+  return [...thresholds, ...inherited];
 }

@@ -47,6 +47,6 @@ export interface UsageSource {
   /** Cheap enough to be called several times a second. */
   sampleMemory(signal: AbortSignal): Promise<NodeMemoryUsage>;
   sampleNode(signal: AbortSignal): Promise<NodeUsage>;
-  /** Storage is measured only if `maxStorageAgeMs` is given. */
+  /** Storage is measured only if `maxStorageAgeMs` is given. With zero, the answer waits for even the largest pod's. */
   samplePods(options: { maxStorageAgeMs?: number }, signal: AbortSignal): Promise<readonly PodUsage[]>;
 }

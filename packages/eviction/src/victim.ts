@@ -1,14 +1,7 @@
-import {
-  formatWholeUnits,
-  isCriticalPod,
-  podRequests,
-  wholeUnits,
-  type Pod,
-  type Verdict,
-} from "@kubelet-ts/kube-model";
+import { isCriticalPod, podRequests, wholeUnits, type Pod, type Verdict } from "@kubelet-ts/kube-model";
 import type { EvictionPolicy, Shortage } from "./assess.ts";
 import { SIGNALS, type Reading } from "./signals.ts";
-import { unitsOf } from "./thresholds.ts";
+import { shown, unitsOf } from "./thresholds.ts";
 import type { PodUsage } from "./usage.ts";
 
 export const EVICTED = "Evicted";
@@ -44,12 +37,11 @@ function useOf({ threshold, reading }: Shortage, usage: PodUsage): number | unde
 
 function verdictOf({ threshold, reading }: Shortage, used: number, request: number, policy: EvictionPolicy): Verdict {
   const { resource } = SIGNALS[threshold.signal];
-  const format = resource === "inodes" || resource === "pids" ? "decimal" : "binary";
-  const shown = (units: number): string => formatWholeUnits(BigInt(Math.round(units)), format);
+  const text = (units: number): string => shown(threshold.signal, units);
   const message =
     `The node was low on resource: ${resource}. ` +
-    `Threshold quantity: ${shown(unitsOf(threshold.amount, reading.capacity))}, available: ${shown(reading.available)}. ` +
-    `The pod was using ${shown(used)}, request is ${shown(request)}. `;
+    `Threshold quantity: ${text(unitsOf(threshold.amount, reading.capacity))}, available: ${text(reading.available)}. ` +
+    `The pod was using ${text(used)}, request is ${text(request)}. `;
   const softSeconds =
     policy.maxPodGraceSeconds < 0 ? undefined : Math.max(policy.maxPodGraceSeconds, IMMEDIATE_GRACE_SECONDS);
   return {
