@@ -5,6 +5,7 @@ import {
   silentLogger,
   sleep,
   systemClock,
+  withTimeout,
   type Clock,
   type Logger,
   type Service,
@@ -29,6 +30,8 @@ export interface ImageGcOptions {
   policy: () => ImageGcPolicy;
   /** Their images are kept, also before a container has been made from them. */
   pods?: () => readonly Pod[];
+  /** Resolves once `pods` is complete and the runtime is up. The first collection waits for it, five minutes at most. */
+  ready?: (signal: AbortSignal) => Promise<unknown>;
   /** Told of each image that was removed. */
   onRemoval?: (removal: Removal) => void;
   /** For events. */
@@ -55,17 +58,18 @@ export interface Collection {
 
 export interface ImageGc extends Service {
   collect(options: CollectOptions, signal: AbortSignal): Promise<Collection>;
+  /** Counts a pod's images as used now, for a pod that may come and go between two collections. */
+  noteUse(pod: Pod): void;
 }
 
 /** No event tells of a filling disk or of an image's use by another tool. */
 const PERIOD_MS = 300_000;
-/** Lets the pods' sources be read first. */
-const FIRST_DELAY_MS = 30_000;
 
 export function createImageGc({
   cri,
   policy,
   pods = () => [],
+  ready = async () => {},
   onRemoval,
   nodeName = "",
   layout = createLayout(),
@@ -78,17 +82,32 @@ export function createImageGc({
   const oneAtATime = createLimiter({ slots: 1, maxHoldMs: PERIOD_MS, clock });
   // Also kept here, since the ledger cannot be written just when it is needed most: on a full disk.
   let uses: ReadonlyMap<string, ImageUse> | undefined;
+  let hasCollected = false;
+  /** When each name was used, of those that no collection has looked up yet. */
+  const usedNames = new Map<string, number>();
+
+  async function recentUses(signal: AbortSignal): Promise<Map<string, number>> {
+    const byId = new Map<string, number>();
+    for (const [name, atMs] of usedNames) {
+      for (const id of await idsOf(cri, [name], signal)) byId.set(id, Math.max(atMs, byId.get(id) ?? 0));
+    }
+    return byId;
+  }
 
   async function survey(podImages: ReadonlySet<string>, signal: AbortSignal): Promise<KnownImage[]> {
     const known = (uses ??= await ledger.load());
     const { images } = await cri.images.listImages({}, { signal });
     const used = new Set([...(await referencesOfContainers(cri, signal)), ...(await idsOf(cri, podImages, signal))]);
+    const recent = await recentUses(signal);
     const nowMs = clock.nowMs();
+    // What was here before us may be of any age. Were it taken for new, a full disk would cost pods in its place.
+    const arrivedMs = hasCollected ? nowMs : 0;
     return images.map(({ id, repoTags, repoDigests, size, pinned }) => {
       const names = [...repoTags, ...repoDigests];
       const needed = pinned || [id, ...names].some((reference) => used.has(reference));
-      const { firstSeenMs = nowMs, lastUsedMs = nowMs } = known.get(id) ?? {};
-      return { id, names, sizeBytes: Number(size), needed, firstSeenMs, lastUsedMs: needed ? nowMs : lastUsedMs };
+      const { firstSeenMs = arrivedMs, lastUsedMs: knownMs = nowMs } = known.get(id) ?? {};
+      const lastUsedMs = needed ? nowMs : (recent.get(id) ?? knownMs);
+      return { id, names, sizeBytes: Number(size), needed, firstSeenMs, lastUsedMs };
     });
   }
 
@@ -121,6 +140,7 @@ export function createImageGc({
 
   async function collect({ dryRun, all }: CollectOptions, signal: AbortSignal): Promise<Collection> {
     const podImages = imageNamesOf(pods());
+    const noted = [...usedNames];
     const images = await survey(podImages, signal);
     const wantedBytes = all ? 0 : await bytesWanted(signal);
     const planned = planRemovals(images, all ? Infinity : wantedBytes, policy(), clock.nowMs());
@@ -130,6 +150,8 @@ export function createImageGc({
     for (const removal of planned) if (await remove(removal, podImages, signal)) removals.push(removal);
     const kept = images.filter((image) => !removals.some((removal) => removal.image === image));
     uses = new Map(kept.map(({ id, firstSeenMs, lastUsedMs }) => [id, { firstSeenMs, lastUsedMs }]));
+    hasCollected = true;
+    for (const [name, atMs] of noted) if (usedNames.get(name) === atMs) usedNames.delete(name);
     await ledger.save(uses);
     return { removals, wantedBytes };
   }
@@ -153,12 +175,17 @@ export function createImageGc({
   }
 
   async function run(signal: AbortSignal): Promise<void> {
-    await sleep(clock, FIRST_DELAY_MS, signal);
+    // A node whose API server is away for long must still keep its disk clear.
+    await withTimeout(clock, PERIOD_MS, signal, ready).catch(() => signal.throwIfAborted());
     for (;;) {
       await collectAndReport(signal);
       await sleep(clock, PERIOD_MS, signal);
     }
   }
 
-  return { ...runTogether({ run }), collect: collectInTurn };
+  return {
+    ...runTogether({ run }),
+    collect: collectInTurn,
+    noteUse: (pod) => imageNamesOf([pod]).forEach((name) => usedNames.set(name, clock.nowMs())),
+  };
 }

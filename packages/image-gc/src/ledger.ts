@@ -2,7 +2,7 @@ import { codeOf, type Logger } from "@kubelet-ts/base";
 import type { Files } from "@kubelet-ts/host";
 import type { ImageUse } from "./plan.ts";
 
-/** When each image was used. Losing it only makes every image look new, so a failure is logged and no more. */
+/** When each image was used. Losing it only makes every image look just used, so a failure is logged and no more. */
 export interface Ledger {
   load(): Promise<Map<string, ImageUse>>;
   save(uses: ReadonlyMap<string, ImageUse>): Promise<void>;

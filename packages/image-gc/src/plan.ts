@@ -10,6 +10,7 @@ export interface ImageGcPolicy {
 }
 
 export interface ImageUse {
+  /** Zero for an image that was there before the first collection. */
   readonly firstSeenMs: number;
   /** When it was last found in use, or else first seen. */
   readonly lastUsedMs: number;

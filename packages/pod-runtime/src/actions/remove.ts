@@ -6,7 +6,7 @@ import { terminationFileOf } from "../termination-message.ts";
 
 /** The files go first: while the container exists, a crash only makes us come here again. */
 export async function removeContainer(
-  { runtime, host: { files }, layout }: Context,
+  { runtime, host: { files }, layout }: Pick<Context, "runtime" | "layout"> & { host: Pick<Context["host"], "files"> },
   pod: Pod,
   { id, name, restartCount }: ObservedContainer,
   signal: AbortSignal,
@@ -25,7 +25,11 @@ export async function removeContainer(
   await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
 }
 
-export async function removeSandbox({ runtime }: Context, id: string, signal: AbortSignal): Promise<void> {
+export async function removeSandbox(
+  { runtime }: Pick<Context, "runtime">,
+  id: string,
+  signal: AbortSignal,
+): Promise<void> {
   await unlessAbsent(runtime.removePodSandbox({ podSandboxId: id }, { signal }));
 }
 
