@@ -1,0 +1,2 @@
+export { createUtilChains, type UtilChainsOptions } from "./iptables.ts";
+export { ensureKernelSettings, type KernelSettingsOptions } from "./kernel-settings.ts";
