@@ -270,6 +270,9 @@ importers:
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../../packages/kube-model
+      '@kubelet-ts/node-setup':
+        specifier: workspace:^
+        version: link:../../packages/node-setup
       '@kubelet-ts/node-status':
         specifier: workspace:^
         version: link:../../packages/node-status
@@ -573,6 +576,15 @@ importers:
       yaml:
         specifier: ^2.8.1
         version: 2.9.1
+
+  packages/node-setup:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../base
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../host
 
   packages/node-status:
     dependencies:
