@@ -16,7 +16,7 @@ import {
   type ValueType,
 } from "./value-type.ts";
 
-interface MemoryReservation {
+export interface MemoryReservation {
   readonly numaNode: number;
   readonly limits: Readonly<Record<string, string>>;
 }

@@ -4,7 +4,7 @@ import { honoured, SECOND } from "./setting.ts";
 import type { KubeletConfig } from "./settings.ts";
 import { duration, int, listOf, Mismatch, optional, type ValueType } from "./value-type.ts";
 
-interface PriorityPeriod {
+export interface PriorityPeriod {
   readonly priority: number;
   readonly shutdownGracePeriodSeconds: number;
 }
