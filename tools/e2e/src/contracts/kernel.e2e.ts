@@ -23,7 +23,11 @@ test.for(kernelContract)("$name", { skip: currentCluster().cgroups.version !== 1
   await rule.run({
     kernel: systemHost.kernel,
     cgroupFolder,
-    use: async (bytes) => void (await run(inCgroup(`head -c ${bytes} /dev/zero >${BALLAST}`))),
-    overrun: async () => void (await capture(inCgroup("exec tail /dev/zero"))),
+    async use(bytes) {
+      await run(inCgroup(`head -c ${bytes} /dev/zero >${BALLAST}`));
+    },
+    async overrun() {
+      await capture(inCgroup("exec tail /dev/zero"));
+    },
   });
 });
