@@ -2,6 +2,7 @@ import type { Clock, Logger } from "@kubelet-ts/base";
 import type { Host } from "@kubelet-ts/host";
 import type { EventRecorder, PodUid, ResourceList } from "@kubelet-ts/kube-model";
 import type { Grpc } from "@kubelet-ts/plugins";
+import type { openDeviceManager } from "./manager.ts";
 import type { Survivors } from "./survivors.ts";
 
 /** What the Node should say of each resource that a plugin offers or has offered. */
@@ -14,7 +15,7 @@ export interface DeviceCapacity {
 
 export interface DevicePluginsOptions {
   /** Called when a plugin first connects, or at the start if devices were in use. */
-  load?: () => Promise<typeof import("./index.ts")>;
+  load?: () => Promise<{ openDeviceManager: typeof openDeviceManager }>;
   /** Told of each request to register, a refused one too. */
   onRegistration?: (registration: { resource: string }) => void;
   /** Told of each call of a plugin's `Allocate`. */

@@ -3,6 +3,7 @@ import type { Host } from "@kubelet-ts/host";
 import type { KubeClient } from "@kubelet-ts/kube-client";
 import type { EventRecorder, Layout, PodUid } from "@kubelet-ts/kube-model";
 import type { Grpc, GrpcCode } from "@kubelet-ts/plugins";
+import type { openClaimManager } from "./manager.ts";
 import type { SliceWiper } from "./slices.ts";
 
 /** On each container of a pod that has claims: the pod's part of the checkpoint. */
@@ -14,7 +15,7 @@ export interface DynamicResourcesOptions {
   client?: KubeClient;
   layout?: Layout;
   /** Called when a driver first registers or a pod first has a claim, or at the start if claims were in use. */
-  load?: () => Promise<typeof import("./index.ts")>;
+  load?: () => Promise<{ openClaimManager: typeof openClaimManager }>;
   /** Told of each attempt on a pod's claims. */
   onOperation?: (operation: { kind: "prepare" | "unprepare"; failed: boolean; durationMs: number }) => void;
   /** Told of each call to a driver. `method` is its path, such as `/….v1.DRAPlugin/NodePrepareResources`. */
