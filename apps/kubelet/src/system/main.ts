@@ -3,6 +3,7 @@ import { kubeletVersion, loadConfig, type KubeletConfig } from "@kubelet-ts/conf
 import { systemHost } from "@kubelet-ts/host";
 import { createKubelet } from "../create-kubelet.ts";
 import { systemPorts } from "./ports.ts";
+import { SUBCOMMANDS, type Outcome } from "./subcommands.ts";
 
 /** Set by the bundler. */
 declare const KUBELET_TS_VERSION: string;
@@ -74,12 +75,20 @@ function refuse(problems: readonly string[]): number {
   return 1;
 }
 
-async function main(): Promise<number> {
-  const loaded = await loadConfig(process.argv.slice(2), { version: KUBELET_TS_VERSION });
+/** Waits for the writes, since an exit would drop what a pipe has not taken. Its reader may also leave early. */
+async function print({ status, stdout = "", stderr = "" }: Outcome): Promise<number> {
+  await new Promise((written) => process.stdout.on("error", written).write(stdout, written));
+  await new Promise((written) => process.stderr.on("error", written).write(stderr, written));
+  return status;
+}
+
+async function main(argv: readonly string[]): Promise<number> {
+  const subcommand = SUBCOMMANDS.get(argv[0] ?? "");
+  if (subcommand) return print(await subcommand(argv.slice(1), KUBELET_TS_VERSION));
+  const loaded = await loadConfig(argv, { version: KUBELET_TS_VERSION });
   switch (loaded.kind) {
     case "print":
-      await new Promise((written) => process.stdout.write(loaded.text, written));
-      return 0;
+      return print({ status: 0, stdout: loaded.text });
     case "invalid":
       return refuse(loaded.problems);
     case "run": {
@@ -90,4 +99,4 @@ async function main(): Promise<number> {
   }
 }
 
-process.exit(await main());
+process.exit(await main(process.argv.slice(2)));
