@@ -36,6 +36,7 @@ function podRuntimeSettings(config: KubeletConfig): Partial<PodRuntimeSettings> 
     cpuCfsQuota: config.cpuCFSQuota,
     cpuCfsQuotaPeriodMs: config.cpuCFSQuotaPeriod,
     seccompDefault: config.seccompDefault,
+    idsPerPod: config.userNamespaces.idsPerPod,
     singleProcessOomKill: config.singleProcessOOMKill ?? false,
     firstCrashBackOffMs: firstMs,
     maxCrashBackOffMs: config.crashLoopBackOff.maxContainerRestartPeriod ?? maxMs,
@@ -78,6 +79,7 @@ export async function wirePods(
     ...observers.prober,
     exec: (containerId, command, timeoutMs, signal) => podRuntime.exec(containerId, command, timeoutMs, signal),
     nodeIps: addresses.get,
+    execTimeoutFails: config.features.ExecProbeTimeout,
     earlyProbes: () => config.earlyProbes,
   });
   const podRuntime: PodRuntime = createPodRuntime({

@@ -1,5 +1,5 @@
 import { reservation } from "./kubelet-types.ts";
-import { honoured, refused, SECOND } from "./setting.ts";
+import { honoured, SECOND } from "./setting.ts";
 import {
   bool,
   durationWhere,
@@ -14,8 +14,11 @@ import {
   textWhere,
 } from "./value-type.ts";
 
-const fixedIdRange = refused("every user namespace has 65536 IDs");
-
+const idCount = numberWhere(
+  "int",
+  "a multiple of 65536 below 2^32",
+  (count) => count > 0 && count < 2 ** 32 && count % 65_536 === 0,
+);
 const quotaPeriod = durationWhere("a duration from 1ms to 1s", (ms) => ms >= 1 && ms <= SECOND);
 const fraction = numberWhere("number", "a number above 0, up to 1", (value) => value > 0 && value <= 1);
 const wholePercent = textWhere("percent", "a whole percentage from 0% to 100%", (raw) => /^(?:\d\d?|100)%$/.test(raw));
@@ -44,7 +47,7 @@ export const CGROUP_SETTINGS = {
   memoryThrottlingFactor: honoured(orZero(fraction), 0.9, "How far from its request to its limit a container is throttled; needs MemoryQoS."),
   qosReserved: honoured(mapOf(oneOf("memory"), wholePercent), {}, "Share of a QoS class's requests kept from lower classes; needs QOSReserved.", "qos-reserved"),
   userNamespaces: {
-    idsPerPod: fixedIdRange(int(65_536, 2 ** 32), 65_536, "IDs in a pod's user namespace."),
+    idsPerPod: honoured(orZero(idCount), 65_536, "IDs in a pod's user namespace."),
   },
 
   systemReserved: honoured(reservation, {}, "Resources kept for the operating system.", "system-reserved"),

@@ -2,9 +2,6 @@ import { isRecord } from "@kubelet-ts/kube-model/documents";
 import { fill, type Setting } from "./setting.ts";
 import { FILE_SETTINGS, type KubeletConfig } from "./settings.ts";
 
-/** Fields that Go shows only once they are set. Here they can have no value but their default. */
-const UNSHOWN = { userNamespaces: undefined, imagePullCredentialsVerificationPolicy: undefined };
-
 function isEmpty(value: unknown): boolean {
   return !value || (typeof value === "object" && Object.keys(value).length === 0);
 }
@@ -22,5 +19,11 @@ export function shownConfiguration(config: KubeletConfig): Record<string, unknow
   const valueAt = (key: string): unknown =>
     key.split(".").reduce<unknown>((parent, name) => (isRecord(parent) ? parent[name] : undefined), config);
   const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(key), setting));
-  return { ...fields, ...UNSHOWN };
+  // Go shows these only once they are set, and the policy can have no value here but its default.
+  const hasOwnIdCount = config.userNamespaces.idsPerPod !== FILE_SETTINGS.userNamespaces.idsPerPod.fallback;
+  return {
+    ...fields,
+    userNamespaces: hasOwnIdCount ? fields["userNamespaces"] : undefined,
+    imagePullCredentialsVerificationPolicy: undefined,
+  };
 }

@@ -23,6 +23,9 @@ export function* conflicts(config: KubeletConfig, named: (key: string) => string
   if (low >= high) {
     yield `${named("imageGCLowThresholdPercent")}: ${low} must be below ${named("imageGCHighThresholdPercent")}: ${high}`;
   }
+  if (config.imageMaximumGCAge > 0 && !features.ImageMaximumGCAge) {
+    yield `${named("imageMaximumGCAge")} needs the feature gate ImageMaximumGCAge`;
+  }
   yield* shutdownConflicts(config, named);
   if (config.cpuCFSQuotaPeriod !== 100 && !features.CustomCPUCFSQuotaPeriod) {
     const period = formatDuration(config.cpuCFSQuotaPeriod);

@@ -5,13 +5,17 @@ export type FeatureGates = { readonly [Name in keyof typeof KUBELET_GATES]: bool
 
 type Choices = Readonly<Record<string, boolean>>;
 
-function isOn(name: string, { stage, fallback }: Gate, chosen: Choices): boolean {
-  const ofStage = stage === "alpha" ? chosen.AllAlpha : stage === "beta" ? chosen.AllBeta : undefined;
-  return chosen[name] ?? ofStage ?? fallback;
+/** The entry of `featureGates` that decides a gate: its own, or else the one for its whole stage. */
+function decidedBy(name: string, { stage }: Gate, chosen: Choices): string {
+  if (Object.hasOwn(chosen, name)) return name;
+  return stage === "alpha" ? "AllAlpha" : stage === "beta" ? "AllBeta" : name;
 }
 
 export function resolveGates(chosen: Choices): FeatureGates {
-  const entries = Object.entries(KUBELET_GATES).map(([name, gate]) => [name, isOn(name, gate, chosen)]);
+  const entries = Object.entries(KUBELET_GATES).map(([name, gate]) => [
+    name,
+    chosen[decidedBy(name, gate, chosen)] ?? gate.fallback,
+  ]);
   return Object.fromEntries(entries) as FeatureGates;
 }
 
@@ -22,11 +26,14 @@ export function checkGates(chosen: Choices): { problems: string[]; warnings: str
   );
   const warnings: string[] = [];
   for (const [name, gate] of GATES) {
-    const on = isOn(name, gate, chosen);
-    const { support } = gate;
-    if (on === gate.fallback || support.kind === "honoured") continue;
-    const subject = `feature gate ${name}=${on}`;
-    if (support.kind === "refused") problems.push(`${subject} is refused, because ${support.reason}`);
+    const { support, fallback } = gate;
+    const entry = decidedBy(name, gate, chosen);
+    const on = chosen[entry];
+    if (on === undefined || support.kind === "honoured") continue;
+    if (on === (support.kind === "fixed" ? support.isOn : fallback)) continue;
+    const subject = `feature gate ${name}=${on}${entry === name ? "" : ` (by ${entry})`}`;
+    if (support.kind === "fixed" && support.refusesOpposite)
+      problems.push(`${subject} is refused, because ${support.reason}`);
     else warnings.push(`${subject} has no effect, because ${support.reason}`);
   }
   return { problems, warnings };

@@ -3,8 +3,11 @@ import { nodeIps, nodeLabels } from "./kubelet-types.ts";
 import { honoured, ignored, refused, type Declare, type Setting, type Table } from "./setting.ts";
 import { bool, duration, int, oneOf, path, text, textWhere, type ValueType } from "./value-type.ts";
 
-const noMounter = ignored("no mount helper is run");
-const noCadvisor = ignored("there is no cAdvisor here");
+const noMounter = ignored("nfs volumes are mounted by the machine's own mount program");
+const noCadvisor = ignored("cAdvisor's storage, events and extra collectors are not built");
+const onDemand = ignored("stats are read when they are asked for");
+const onlyCri = ignored("the runtime is reached only through containerRuntimeEndpoint");
+const usualIds = ignored("the IDs are read from /etc/machine-id and /proc/sys/kernel/random/boot_id");
 const runtimePause = ignored("the container runtime chooses the sandbox image");
 const removed = ignored("Kubernetes has removed it");
 const removedUnsafely = refused("Kubernetes has removed it; use --register-with-taints");
@@ -47,10 +50,12 @@ export const LEGACY_FLAGS: Table = {
   ...flags(runtimePause, text, "", "Sandbox image.", "pod-infra-container-image"),
   ...flags(noCadvisor, bool, false, "A cAdvisor option.", "enable-load-reader log-cadvisor-usage storage-driver-secure"),
   ...flags(noCadvisor, text, "", "A cAdvisor option.",
-    `application-metrics-count-limit boot-id-file container-hints containerd containerd-namespace
-     event-storage-age-limit event-storage-event-limit global-housekeeping-interval housekeeping-interval
-     machine-id-file storage-driver-buffer-duration storage-driver-db storage-driver-host storage-driver-password
+    `application-metrics-count-limit container-hints event-storage-age-limit event-storage-event-limit
+     storage-driver-buffer-duration storage-driver-db storage-driver-host storage-driver-password
      storage-driver-table storage-driver-user`),
+  ...flags(onDemand, text, "", "How often cAdvisor takes samples.", "global-housekeeping-interval housekeeping-interval"),
+  ...flags(onlyCri, text, "", "Where cAdvisor finds containerd's containers.", "containerd containerd-namespace"),
+  ...flags(usualIds, text, "", "Where cAdvisor finds an ID of the machine.", "boot-id-file machine-id-file"),
   ...flags(removed, oneOf("remote"), "remote", "From an older kubelet.", "container-runtime"),
   ...flags(removedUnsafely, bool, true, "From an older kubelet.", "register-schedulable"),
   ...flags(removed, bool, false, "From an older kubelet.", "alsologtostderr keep-terminated-pod-volumes logtostderr"),

@@ -1,112 +1,127 @@
-import { honoured, ignored, refused, type Declare, type Support } from "./setting.ts";
+/** What this kubelet does with a feature gate. Each reason completes "because ...". */
+export type GateSupport =
+  | { readonly kind: "honoured" }
+  /** The feature is on or off for good. Asking for the opposite gets a warning, or is refused if that would do harm. */
+  | { readonly kind: "fixed"; readonly isOn: boolean; readonly refusesOpposite: boolean; readonly reason: string }
+  /** Neither value means anything here. Switching it gets a warning. */
+  | { readonly kind: "moot"; readonly reason: string };
 
 export interface Gate {
-  readonly support: Support;
   readonly stage: "alpha" | "beta" | "stable" | "deprecated";
   readonly fallback: boolean;
+  readonly support: GateSupport;
 }
 
-const fixed = ignored("this gate cannot be switched here");
-const unsafeToIgnore = refused("this gate cannot be switched here, and pods would not run as asked");
-const elsewhere = ignored("it concerns another component, or Windows");
-const locked = refused("the feature is stable, and always on");
+const honoured: GateSupport = { kind: "honoured" };
+const alwaysOn = (reason: string): GateSupport => ({ kind: "fixed", isOn: true, refusesOpposite: false, reason });
+const alwaysOff = (reason: string): GateSupport => ({ kind: "fixed", isOn: false, refusesOpposite: false, reason });
+const mustBeOn = (reason: string): GateSupport => ({ kind: "fixed", isOn: true, refusesOpposite: true, reason });
+const mustBeOff = (reason: string): GateSupport => ({ kind: "fixed", isOn: false, refusesOpposite: true, reason });
+const moot = (reason: string): GateSupport => ({ kind: "moot", reason });
 
-function gate({ support }: Declare, stage: Gate["stage"], fallback: boolean): Gate {
-  return { support, stage, fallback };
+const elsewhere = moot("it concerns another component");
+const windows = moot("it concerns Windows");
+const locked = mustBeOn("Kubernetes 1.34 has locked it on");
+
+function gate(stage: Gate["stage"], fallback: boolean, support: GateSupport): Gate {
+  return { stage, fallback, support };
 }
 
-function gates(declare: Declare, stage: Gate["stage"], fallback: boolean, names: string): [string, Gate][] {
-  return names.split(/\s+/).map((name) => [name, gate(declare, stage, fallback)]);
+function gates(support: GateSupport, stage: Gate["stage"], fallback: boolean, names: string): [string, Gate][] {
+  return names.split(/\s+/).map((name) => [name, gate(stage, fallback, support)]);
 }
 
 /** The gates of Kubernetes 1.34 that can change what a Linux kubelet does. */
+// prettier-ignore
 export const KUBELET_GATES = {
-  AllAlpha: gate(honoured, "alpha", false),
-  AllBeta: gate(honoured, "beta", false),
-  AllowDNSOnlyNodeCSR: gate(honoured, "deprecated", false),
-  ContainerCheckpoint: gate(honoured, "beta", true),
-  CustomCPUCFSQuotaPeriod: gate(honoured, "alpha", false),
-  ImageVolume: gate(honoured, "beta", false),
-  KubeletCrashLoopBackOffMax: gate(honoured, "alpha", false),
-  KubeletFineGrainedAuthz: gate(honoured, "beta", true),
-  ReduceDefaultCrashLoopBackOffDecay: gate(honoured, "alpha", false),
-  RotateKubeletServerCertificate: gate(honoured, "beta", true),
+  AllAlpha: gate("alpha", false, honoured),
+  AllBeta: gate("beta", false, honoured),
+  AllowDNSOnlyNodeCSR: gate("deprecated", false, honoured),
+  CPUManagerPolicyBetaOptions: gate("beta", true, honoured),
+  ContainerCheckpoint: gate("beta", true, honoured),
+  CustomCPUCFSQuotaPeriod: gate("alpha", false, honoured),
+  ExecProbeTimeout: gate("stable", true, honoured),
+  GracefulNodeShutdown: gate("beta", true, honoured),
+  GracefulNodeShutdownBasedOnPodPriority: gate("beta", true, honoured),
+  ImageMaximumGCAge: gate("beta", true, honoured),
+  ImageVolume: gate("beta", false, honoured),
+  KubeletCrashLoopBackOffMax: gate("alpha", false, honoured),
+  KubeletFineGrainedAuthz: gate("beta", true, honoured),
+  KubeletPSI: gate("beta", true, honoured),
+  MemoryQoS: gate("alpha", false, honoured),
+  QOSReserved: gate("alpha", false, honoured),
+  ReduceDefaultCrashLoopBackOffDecay: gate("alpha", false, honoured),
+  RotateKubeletServerCertificate: gate("beta", true, honoured),
+  SystemdWatchdog: gate("beta", true, honoured),
+  TopologyManagerPolicyBetaOptions: gate("beta", true, honoured),
 
-  ContainerRestartRules: gate(unsafeToIgnore, "alpha", false),
-  ContainerStopSignals: gate(unsafeToIgnore, "alpha", false),
-  EnvFiles: gate(unsafeToIgnore, "alpha", false),
-  GitRepoVolumeDriver: gate(unsafeToIgnore, "deprecated", false),
-  HostnameOverride: gate(unsafeToIgnore, "alpha", false),
-  KubeletEnsureSecretPulledImages: gate(unsafeToIgnore, "alpha", false),
-  KubeletInUserNamespace: gate(unsafeToIgnore, "alpha", false),
-  SupplementalGroupsPolicy: gate(unsafeToIgnore, "beta", true),
-  UserNamespacesSupport: gate(unsafeToIgnore, "beta", true),
+  DRAPrioritizedList: gate("beta", true, alwaysOn("a container gets the devices of whichever alternative was allocated")),
+  DisableCPUQuotaWithExclusiveCPUs: gate("beta", true, alwaysOn("a container with CPUs of its own has no CPU quota")),
+  DisableNodeKubeProxyVersion: gate("deprecated", true, alwaysOn("the Node's kubeProxyVersion is left empty")),
+  DynamicResourceAllocation: gate("stable", true, alwaysOn("resource claims are prepared once a driver registers")),
+  EventedPLEG: gate("alpha", false, alwaysOn("the runtime's events are followed wherever it sends them")),
+  InOrderInformers: gate("beta", true, alwaysOn("watch events are handled in order")),
+  InPlacePodVerticalScaling: gate("beta", true, alwaysOn("a resize that the API server accepts is carried out")),
+  KubeletPodResourcesDynamicResources: gate("beta", true, alwaysOn("the pod resources API lists resource claims")),
+  KubeletPodResourcesGet: gate("beta", true, alwaysOn("the pod resources API answers Get")),
+  KubeletPodResourcesListUseActivePods: gate("deprecated", true, alwaysOn("the pod resources API leaves out pods that have ended")),
+  KubeletSeparateDiskGC: gate("beta", true, alwaysOn("a runtime's separate filesystem for containers is watched")),
+  KubeletServiceAccountTokenForCredentialProviders: gate("beta", true, alwaysOn("a credential provider with tokenAttributes gets the pod's token")),
+  LoggingBetaOptions: gate("beta", true, alwaysOn("the JSON log format can be chosen")),
+  PodLevelResources: gate("beta", true, alwaysOn("a pod's own requests and limits are enforced")),
+  PodLogsQuerySplitStreams: gate("alpha", false, alwaysOn("a request for logs may name a stream")),
+  PodObservedGenerationTracking: gate("beta", true, alwaysOn("a pod's status has its observedGeneration")),
+  PodReadyToStartContainersCondition: gate("beta", true, alwaysOn("pods get that condition")),
+  ProcMountType: gate("beta", true, alwaysOn("a procMount that the API server accepts is applied")),
+  ReloadKubeletServerCertificateFile: gate("beta", true, alwaysOn("a changed serving certificate is taken up")),
+  StrictIPCIDRValidation: gate("alpha", false, alwaysOn("a manifest's addresses may have no leading zeros")),
 
-  AllowOverwriteTerminationGracePeriodSeconds: gate(fixed, "deprecated", false),
-  AllowParsingUserUIDFromCertAuth: gate(fixed, "beta", true),
-  CPUManagerPolicyAlphaOptions: gate(fixed, "alpha", false),
-  CPUManagerPolicyBetaOptions: gate(fixed, "beta", true),
-  CSIVolumeHealth: gate(fixed, "alpha", false),
-  ClientsAllowCBOR: gate(fixed, "alpha", false),
-  ClientsPreferCBOR: gate(fixed, "alpha", false),
-  ClusterTrustBundle: gate(fixed, "beta", false),
-  ClusterTrustBundleProjection: gate(fixed, "beta", false),
-  ComponentFlagz: gate(fixed, "alpha", false),
-  ComponentStatusz: gate(fixed, "alpha", false),
-  ContextualLogging: gate(fixed, "beta", true),
-  DRAAdminAccess: gate(fixed, "beta", true),
-  DRAConsumableCapacity: gate(fixed, "alpha", false),
-  DRAExtendedResource: gate(fixed, "alpha", false),
-  DRAPrioritizedList: gate(fixed, "beta", true),
-  DisableCPUQuotaWithExclusiveCPUs: gate(fixed, "beta", true),
-  DisableNodeKubeProxyVersion: gate(fixed, "deprecated", true),
-  DynamicResourceAllocation: gate(fixed, "stable", true),
-  EventedPLEG: gate(fixed, "alpha", false),
-  ExecProbeTimeout: gate(fixed, "stable", true),
-  GracefulNodeShutdown: gate(honoured, "beta", true),
-  GracefulNodeShutdownBasedOnPodPriority: gate(honoured, "beta", true),
-  ImageMaximumGCAge: gate(fixed, "beta", true),
-  InOrderInformers: gate(fixed, "beta", true),
-  InPlacePodVerticalScaling: gate(fixed, "beta", true),
-  InPlacePodVerticalScalingAllocatedStatus: gate(fixed, "deprecated", false),
-  InPlacePodVerticalScalingExclusiveCPUs: gate(fixed, "alpha", false),
-  InPlacePodVerticalScalingExclusiveMemory: gate(fixed, "alpha", false),
-  InTreePluginPortworxUnregister: gate(fixed, "alpha", false),
-  InformerResourceVersion: gate(fixed, "alpha", false),
-  KubeletPSI: gate(honoured, "beta", true),
-  KubeletPodResourcesDynamicResources: gate(fixed, "beta", true),
-  KubeletPodResourcesGet: gate(fixed, "beta", true),
-  KubeletPodResourcesListUseActivePods: gate(fixed, "deprecated", true),
-  KubeletRegistrationGetOnExistsOnly: gate(fixed, "deprecated", false),
-  KubeletSeparateDiskGC: gate(fixed, "beta", true),
-  KubeletServiceAccountTokenForCredentialProviders: gate(fixed, "beta", true),
-  LocalStorageCapacityIsolationFSQuotaMonitoring: gate(fixed, "beta", false),
-  LoggingAlphaOptions: gate(fixed, "alpha", false),
-  LoggingBetaOptions: gate(fixed, "beta", true),
-  MemoryQoS: gate(honoured, "alpha", false),
-  MutableCSINodeAllocatableCount: gate(fixed, "beta", false),
-  NodeLogQuery: gate(fixed, "beta", false),
-  PodAndContainerStatsFromCRI: gate(fixed, "alpha", false),
-  PodCertificateRequest: gate(fixed, "alpha", false),
-  PodLevelResources: gate(fixed, "beta", true),
-  PodLogsQuerySplitStreams: gate(fixed, "alpha", false),
-  PodObservedGenerationTracking: gate(fixed, "beta", true),
-  PodReadyToStartContainersCondition: gate(fixed, "beta", true),
-  PreventStaticPodAPIReferences: gate(fixed, "beta", true),
-  ProcMountType: gate(fixed, "beta", true),
-  QOSReserved: gate(honoured, "alpha", false),
-  ReloadKubeletServerCertificateFile: gate(fixed, "beta", true),
-  ResourceHealthStatus: gate(fixed, "alpha", false),
-  RuntimeClassInImageCriApi: gate(fixed, "alpha", false),
-  SELinuxChangePolicy: gate(fixed, "beta", true),
-  SELinuxMount: gate(fixed, "beta", false),
-  SELinuxMountReadWriteOncePod: gate(fixed, "beta", true),
-  StrictIPCIDRValidation: gate(fixed, "alpha", false),
-  SystemdWatchdog: gate(honoured, "beta", true),
-  TopologyManagerPolicyAlphaOptions: gate(fixed, "alpha", false),
-  TopologyManagerPolicyBetaOptions: gate(fixed, "beta", true),
-  UnauthenticatedHTTP2DOSMitigation: gate(fixed, "beta", true),
-  WatchListClient: gate(fixed, "beta", false),
+  AllowOverwriteTerminationGracePeriodSeconds: gate("deprecated", false, alwaysOff("an eviction never gives a pod longer than its own grace period")),
+  AllowParsingUserUIDFromCertAuth: gate("beta", true, alwaysOff("a client certificate gives a name and groups, and no UID")),
+  CPUManagerPolicyAlphaOptions: gate("alpha", false, alwaysOff("align-by-socket and distribute-cpus-across-cores are not built")),
+  CSIVolumeHealth: gate("alpha", false, alwaysOff("a driver's report of a volume's health is not read")),
+  ClientsAllowCBOR: gate("alpha", false, alwaysOff("the API server is spoken to in JSON")),
+  ClientsPreferCBOR: gate("alpha", false, alwaysOff("the API server is spoken to in JSON")),
+  ComponentFlagz: gate("alpha", false, alwaysOff("/flagz is not served")),
+  ComponentStatusz: gate("alpha", false, alwaysOff("/statusz is not served")),
+  InPlacePodVerticalScalingExclusiveCPUs: gate("alpha", false, alwaysOff("the static CPU policy lets no Guaranteed pod change its CPUs")),
+  InPlacePodVerticalScalingExclusiveMemory: gate("alpha", false, alwaysOff("the Static memory policy lets no Guaranteed pod change its memory")),
+  KubeletRegistrationGetOnExistsOnly: gate("deprecated", false, alwaysOff("a Node that may not be created is looked for too")),
+  LocalStorageCapacityIsolationFSQuotaMonitoring: gate("beta", false, alwaysOff("volumes are measured by walking them, and not by project quotas")),
+  MutableCSINodeAllocatableCount: gate("beta", false, alwaysOff("a driver's volume limit is read only when it registers")),
+  NodeLogQuery: gate("beta", false, alwaysOff("/logs serves files, and not the journal")),
+  PodAndContainerStatsFromCRI: gate("alpha", false, alwaysOff("the runtime is asked only for the figures that cgroups cannot give")),
+  ResourceHealthStatus: gate("alpha", false, alwaysOff("a pod's status does not show the health of its devices")),
+  RuntimeClassInImageCriApi: gate("alpha", false, alwaysOff("a pull does not name the pod's runtime handler")),
+  SELinuxChangePolicy: gate("beta", true, alwaysOff("the runtime relabels volumes, whichever policy a pod names")),
+  SELinuxMount: gate("beta", false, alwaysOff("the runtime relabels volumes, and none is mounted with a context")),
+  SELinuxMountReadWriteOncePod: gate("beta", true, alwaysOff("the runtime relabels volumes, and none is mounted with a context")),
+  WatchListClient: gate("beta", false, alwaysOff("objects are listed, and then watched")),
+
+  ClusterTrustBundleProjection: gate("beta", false, mustBeOff("a pod with a clusterTrustBundle source would not start")),
+  ContainerRestartRules: gate("alpha", false, mustBeOff("containers would restart by the pod's policy, and not by their own")),
+  ContainerStopSignals: gate("alpha", false, mustBeOff("containers would get their image's stop signal, and not their own")),
+  DRAExtendedResource: gate("alpha", false, mustBeOff("pods whose extended resources come from a claim would be rejected")),
+  EnvFiles: gate("alpha", false, mustBeOff("a container with a fileKeyRef would not start")),
+  GitRepoVolumeDriver: gate("deprecated", false, mustBeOff("a pod with a gitRepo volume would not start")),
+  HostnameOverride: gate("alpha", false, mustBeOff("pods would not get the host name that they ask for")),
+  KubeletEnsureSecretPulledImages: gate("alpha", false, mustBeOff("any pod could use an image that another's credentials pulled")),
+  KubeletInUserNamespace: gate("alpha", false, mustBeOff("running inside a user namespace is not built")),
+  PodCertificateRequest: gate("alpha", false, mustBeOff("a pod with a podCertificate source would not start")),
+  PreventStaticPodAPIReferences: gate("beta", true, mustBeOn("static pods that refer to an API object would not run")),
+  SupplementalGroupsPolicy: gate("beta", true, mustBeOn("a pod's supplementalGroupsPolicy would still be applied")),
+  UserNamespacesSupport: gate("beta", true, mustBeOn("pods with hostUsers: false would still get a user namespace")),
+
+  ClusterTrustBundle: gate("beta", false, moot("it is the API server that serves trust bundles")),
+  ContextualLogging: gate("beta", true, moot("it concerns Go's logging library")),
+  DRAAdminAccess: gate("beta", true, moot("a claim goes to its driver whatever access it asks for")),
+  DRAConsumableCapacity: gate("alpha", false, moot("a claim goes to its driver whether or not its devices are shared")),
+  InPlacePodVerticalScalingAllocatedStatus: gate("deprecated", false, moot("it does nothing in Kubernetes 1.34 either")),
+  InTreePluginPortworxUnregister: gate("alpha", false, moot("a portworxVolume goes to its CSI driver either way")),
+  InformerResourceVersion: gate("alpha", false, moot("it concerns Go's client library")),
+  LoggingAlphaOptions: gate("alpha", false, moot("log streams are neither split nor buffered")),
+  TopologyManagerPolicyAlphaOptions: gate("alpha", false, moot("Kubernetes 1.34 has no such option")),
+  UnauthenticatedHTTP2DOSMitigation: gate("beta", true, moot("the kubelet API speaks only HTTP/1.1")),
 };
 
 /** All gates: clusters often give every component the same list. */
@@ -119,8 +134,7 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     DRADeviceBindingConditions DRADeviceTaints DRAPartitionableDevices DeploymentReplicaSetTerminatingReplicas
     HPAConfigurableTolerance HPAScaleToZero MaxUnavailableStatefulSet NominatedNodeNameForExpectation
     PodTopologyLabelsAdmission RelaxedServiceNameValidation StorageCapacityScoring StorageVersionAPI
-    StorageVersionMigrator UnknownVersionInteroperabilityProxy UserNamespacesPodSecurityStandards
-    WindowsCPUAndMemoryAffinity`),
+    StorageVersionMigrator UnknownVersionInteroperabilityProxy UserNamespacesPodSecurityStandards`),
   ...gates(elsewhere, "beta", false,
     `ConcurrentWatchObjectDecode CoordinatedLeaderElection DeclarativeValidationTakeover MutatingAdmissionPolicy
     SchedulerAsyncAPICalls WatchCacheInitializationPostStartHook`),
@@ -132,12 +146,15 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     SchedulerAsyncPreemption SchedulerPopFromBackoffQ ServiceAccountNodeAudienceRestriction
     SizeBasedListCostEstimate StatefulSetSemanticRevisionComparison StorageVersionHash
     StructuredAuthenticationConfigurationEgressSelector TokenRequestServiceAccountUIDValidation
-    TranslateStreamCloseWebsocketRequests WatchList WindowsGracefulNodeShutdown`),
+    TranslateStreamCloseWebsocketRequests WatchList`),
   ...gates(elsewhere, "deprecated", false,
     `AllowInsecureKubeletCertificateSigningRequests AllowServiceLBStatusOnNonLB KMSv1
-    SeparateCacheWatchRPC WatchFromStorageWithoutResourceVersion WindowsHostNetwork`),
+    SeparateCacheWatchRPC WatchFromStorageWithoutResourceVersion`),
   ...gates(elsewhere, "deprecated", true,
     `AggregatedDiscoveryRemoveBetaType StorageNamespaceIndex`),
+  ["WindowsCPUAndMemoryAffinity", gate("alpha", false, windows)],
+  ["WindowsGracefulNodeShutdown", gate("beta", true, windows)],
+  ["WindowsHostNetwork", gate("deprecated", false, windows)],
   ...gates(locked, "stable", true,
     `APIServerTracing AnonymousAuthConfigurableEndpoints AnyVolumeDataSource AuthorizeNodeWithSelectors
     AuthorizeWithSelectors BtreeWatchCache CPUManagerPolicyOptions CRDValidationRatcheting CSIMigrationPortworx

@@ -1,5 +1,5 @@
 import { FLAG_SETTINGS, LEGACY_FLAGS } from "./flag-settings.ts";
-import { GATES } from "./gate-table.ts";
+import { GATES, type GateSupport } from "./gate-table.ts";
 import { OWN_FLAG_SETTINGS, OWN_SETTINGS } from "./own-settings.ts";
 import { flatten, type Setting, type Support, type Table } from "./setting.ts";
 import { FILE_SETTINGS, SETTINGS } from "./settings.ts";
@@ -54,6 +54,13 @@ export function helpText(): string {
 const code = (text: string): string => (text === "" ? "" : `\`${text}\``);
 const verdict = (support: Support): string => describeSupport(support) || "Honoured.";
 
+function gateVerdict(support: GateSupport): string {
+  if (support.kind === "honoured") return "Honoured.";
+  if (support.kind === "moot") return `No effect: ${support.reason}.`;
+  const [state, opposite] = support.isOn ? ["on", "off"] : ["off", "on"];
+  return `${support.refusesOpposite ? `Refused if ${opposite}` : `Always ${state}`}: ${support.reason}.`;
+}
+
 function markdownTable(title: string, header: string[], rows: string[][]): string {
   const lines = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`);
   return `## ${title}\n\n${lines.join("")}`;
@@ -72,7 +79,12 @@ export function configurationReference(): string {
     entries.map(([key, setting]) => [code(key), ...cells(setting)]);
   const flags = flatten({ ...FLAG_SETTINGS, ...OWN_FLAG_SETTINGS, ...LEGACY_FLAGS }).map(([, flag]) => cells(flag));
   const goFields = flatten(FILE_SETTINGS).filter(([key]) => !Object.hasOwn(OWN, key));
-  const gates = [...GATES].map(([name, gate]) => [code(name), gate.stage, `${gate.fallback}`, verdict(gate.support)]);
+  const gates = [...GATES].map(([name, gate]) => [
+    code(name),
+    gate.stage,
+    `${gate.fallback}`,
+    gateVerdict(gate.support),
+  ]);
   return [
     markdownTable("Settings that only kubelet-ts has", ["Field", ...columns], fields(flatten(OWN_SETTINGS))),
     markdownTable("KubeletConfiguration", ["Field", ...columns], fields(goFields)),

@@ -18,6 +18,16 @@ export function* placementConflicts(config: KubeletConfig, named: (key: string) 
   if (cpuManagerPolicy === "none" && Object.keys(options).length > 0) {
     yield `${named("cpuManagerPolicyOptions")} needs cpuManagerPolicy to be static`;
   }
+  for (const name of Object.keys(options)) {
+    if (name === "full-pcpus-only" || config.features.CPUManagerPolicyBetaOptions) continue;
+    yield `${named("cpuManagerPolicyOptions")}: ${name} needs the feature gate CPUManagerPolicyBetaOptions`;
+  }
+  if (
+    config.topologyManagerPolicyOptions["max-allowable-numa-nodes"] &&
+    !config.features.TopologyManagerPolicyBetaOptions
+  ) {
+    yield `${named("topologyManagerPolicyOptions")}: max-allowable-numa-nodes needs the feature gate TopologyManagerPolicyBetaOptions`;
+  }
   const rivals = ["distribute-cpus-across-numa", "prefer-align-cpus-by-uncorecache"];
   if (rivals.every((name) => isOptionOn(options, name))) {
     yield `${named("cpuManagerPolicyOptions")}: ${rivals.join(" and ")} cannot both be on`;

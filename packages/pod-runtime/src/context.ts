@@ -42,7 +42,7 @@ export function createContext(options: PodRuntimeOptions): Context {
     random: options.random ?? systemRandom,
     logger: options.logger ?? silentLogger,
     starts: createLimiter({ slots: settings.concurrentStarts, maxHoldMs: MAX_START_SLOT_MS, clock }),
-    userNamespaces: createUserNamespaces(host.files, layout),
+    userNamespaces: createUserNamespaces(host.files, layout, settings.idsPerPod),
     kernel: async () => (kernel ??= await readKernelFacts(host)),
   };
 }

@@ -30,6 +30,8 @@ export interface PodRuntimeSettings {
   cpuCfsQuota: boolean;
   cpuCfsQuotaPeriodMs: number;
   seccompDefault: boolean;
+  /** The size of a pod's user namespace. */
+  idsPerPod: number;
   /** On cgroup v2, an OOM kill takes one process and not its whole container. */
   singleProcessOomKill: boolean;
   /** On cgroup v2, the swap that Burstable containers share in proportion to their memory requests. */
@@ -56,6 +58,7 @@ export const DEFAULT_SETTINGS: PodRuntimeSettings = {
   cpuCfsQuota: true,
   cpuCfsQuotaPeriodMs: 100,
   seccompDefault: false,
+  idsPerPod: 65_536,
   singleProcessOomKill: false,
   swapBytes: 0n,
   firstCrashBackOffMs: 10_000,

@@ -16,16 +16,15 @@ export interface UserNamespaces {
   release(uid: PodUid): void;
 }
 
-const IDS_PER_POD = 65_536;
 /** The lowest ids stay the host's own, and the very last one means "no id". */
-const DEFAULT_POOL = { first: IDS_PER_POD, end: 2 ** 32 - IDS_PER_POD };
+const DEFAULT_POOL = { first: 65_536, end: 2 ** 32 - 1 };
 
 interface Ledger {
   readonly pool: typeof DEFAULT_POOL;
   readonly ranges: Map<PodUid, IdMapping>;
 }
 
-export function createUserNamespaces(files: Files, layout: Layout): UserNamespaces {
+export function createUserNamespaces(files: Files, layout: Layout, idsPerPod: number): UserNamespaces {
   const recordOf = (uid: PodUid): string => `${layout.podDir(uid)}/userns`;
   let ledger: Ledger | undefined;
 
@@ -51,11 +50,13 @@ export function createUserNamespaces(files: Files, layout: Layout): UserNamespac
   }
 
   function freeRange({ pool, ranges }: Ledger): IdMapping {
-    let hostId = pool.first;
+    // The Go kubelet takes over only ranges that begin at a multiple of their length.
+    const aligned = (id: number): number => Math.ceil(id / idsPerPod) * idsPerPod;
+    let hostId = aligned(pool.first);
     for (const taken of [...ranges.values()].toSorted((a, b) => a.hostId - b.hostId)) {
-      if (taken.hostId < hostId + IDS_PER_POD) hostId = Math.max(hostId, taken.hostId + taken.length);
+      if (taken.hostId < hostId + idsPerPod) hostId = Math.max(hostId, aligned(taken.hostId + taken.length));
     }
-    if (hostId + IDS_PER_POD <= pool.end) return { hostId, containerId: 0, length: IDS_PER_POD };
+    if (hostId + idsPerPod <= pool.end) return { hostId, containerId: 0, length: idsPerPod };
     throw new KubeletError("NO_FREE_IDS", "could not find an empty slot to allocate a user namespace");
   }
 

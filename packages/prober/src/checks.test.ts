@@ -19,7 +19,7 @@ const container = makeContainer("main", {
 const PASSED = { kind: "passed" };
 const failed = (message: unknown) => ({ kind: "failed", message });
 
-function setUp(exec?: Exec) {
+function setUp(exec?: Exec, execTimeoutFails?: boolean) {
   const clock = createVirtualClock();
   const network = createFakeNetwork({ clock });
   const life = new AbortController();
@@ -37,7 +37,7 @@ function setUp(exec?: Exec) {
     },
     async run(probe: Probe) {
       const subject = { container, containerId: "id", podIp: host };
-      const outcome = await clock.drive(check({ exec, network, clock }, probe, subject, life.signal));
+      const outcome = await clock.drive(check({ exec, execTimeoutFails, network, clock }, probe, subject, life.signal));
       expect([network.openConnections(), clock.pendingTimers()]).toEqual([0, 0]);
       return outcome;
     },
@@ -104,6 +104,14 @@ test("a command has its variables expanded, and fails with its output or its tim
   expect(exec).toHaveBeenCalledExactlyOnceWith("id", ["echo", "1$(C)$(A)"], 2000, signal);
   exec.mockRejectedValue(new KubeletError("DEADLINE_EXCEEDED", "late"));
   expect(await run(probe)).toEqual(failed('command timed out: "echo 1$(C)$(A)" timed out after 2s'));
+});
+
+test("a command's timeout can be made to count neither way", async () => {
+  const exec = vi.fn<Exec>().mockRejectedValue(new KubeletError("DEADLINE_EXCEEDED", "late"));
+  expect(await setUp(exec, false).run({ exec: { command: ["a"] } })).toMatchObject({
+    kind: "errored",
+    state: "unknown",
+  });
 });
 
 test("an error of the runtime is tried three times", async () => {

@@ -18,6 +18,7 @@ export type Exec = (
 
 export interface CheckPorts {
   readonly exec: Exec | undefined;
+  readonly execTimeoutFails?: boolean;
   readonly network: Pick<Network, "dial" | "grpcHealth">;
   readonly clock: Clock;
 }
@@ -36,12 +37,13 @@ const errored = (message: string): Outcome => ({ kind: "errored", message, state
 const unreached = (error: unknown, message: string): Outcome => (isOwnShortage(error) ? errored : failed)(message);
 
 async function checkExec(
-  exec: Exec,
+  { exec, execTimeoutFails = true }: CheckPorts,
   words: readonly string[],
   { container, containerId }: Subject,
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<Outcome> {
+  if (!exec) return errored("this prober was given no way to run commands");
   // Only literal values are known here, so a variable that comes from elsewhere expands to nothing.
   const values = new Map(container.env?.map(({ name, value = "" }) => [name, value]));
   const command = words.map((word) => expandReferences(word, (name) => values.get(name)));
@@ -52,7 +54,8 @@ async function checkExec(
       : failed(Buffer.from(output.slice(0, MAX_OUTPUT_BYTES)).toString("utf8", 0, MAX_OUTPUT_BYTES));
   } catch (error) {
     if (codeOf(error) !== "DEADLINE_EXCEEDED") throw error;
-    return failed(`command timed out: ${goQuote(command.join(" "))} timed out after ${formatDuration(timeoutMs)}`);
+    const message = `command timed out: ${goQuote(command.join(" "))} timed out after ${formatDuration(timeoutMs)}`;
+    return execTimeoutFails ? failed(message) : errored(message);
   }
 }
 
@@ -117,11 +120,8 @@ async function attempt(ports: CheckPorts, probe: Probe, subject: Subject, signal
   const { container, podIp } = subject;
   const timeoutMs = (probe.timeoutSeconds || 1) * 1000;
   try {
-    if (probe.exec) {
-      if (!ports.exec) return errored("this prober was given no way to run commands");
-      // The runtime keeps this time itself.
-      return await checkExec(ports.exec, probe.exec.command ?? [], subject, timeoutMs, signal);
-    }
+    // The runtime keeps this time itself.
+    if (probe.exec) return await checkExec(ports, probe.exec.command ?? [], subject, timeoutMs, signal);
     const action = probe.httpGet ?? probe.tcpSocket ?? probe.grpc;
     if (!action) return errored("the probe has none of exec, httpGet, tcpSocket and grpc");
     const address = resolveAddress(action, container, podIp);

@@ -41,6 +41,8 @@ export interface ProbeReport {
 export interface ProberOptions {
   /** Without it, an exec probe reports an error and counts neither way. */
   exec?: Exec;
+  /** If false, a command that runs out of time counts neither way. By default it fails its probe. */
+  execTimeoutFails?: boolean;
   /** A pod on the host network is probed at the first. The default is loopback. */
   nodeIps?: () => readonly string[];
   /** Whether a container that has yet to pass its startup or readiness probe gets extra tries. The default is yes. */
@@ -93,9 +95,9 @@ function eventOf(type: ProbeType, outcome: Outcome): { reason: string; message: 
 }
 
 export function createProber(options: ProberOptions = {}): Prober {
-  const { exec, nodeIps = () => ["127.0.0.1"], earlyProbes = () => true, onProbe } = options;
+  const { exec, execTimeoutFails, nodeIps = () => ["127.0.0.1"], earlyProbes = () => true, onProbe } = options;
   const { network = systemNetwork, events = discardEvents, clock = systemClock, logger = silentLogger } = options;
-  const ports = { exec, network, clock };
+  const ports = { exec, execTimeoutFails, network, clock };
   const tasks = createTasks();
   const results = createNotifier<PodUid>();
   const pods = new Map<PodUid, TrackedPod>();
