@@ -189,6 +189,15 @@ describe("the client certificate", () => {
     expect(outcomes).toEqual(["failed", "renewed"]);
   });
 
+  test("is asked for again when nobody signs it", async () => {
+    const { clock, client, logger, pending, putKubeconfig } = setUp();
+    putKubeconfig("/etc/boot", { token: "boot" });
+    await client();
+    await clock.advance(16 * MINUTE);
+    expect(pending()).toHaveLength(2);
+    expect(logger.lines.join()).toContain("was not approved and signed: timed out after 15m");
+  });
+
   test("is asked for again when its request is deleted", async () => {
     const { api, clock, client, logger, pending, putKubeconfig } = setUp();
     putKubeconfig("/etc/boot", { token: "boot" });

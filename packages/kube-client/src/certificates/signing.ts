@@ -1,4 +1,4 @@
-import { createScope, createWatched, KubeletError, runTogether, untilWatched } from "@kubelet-ts/base";
+import { createScope, createWatched, messageOf, runTogether, untilWatched } from "@kubelet-ts/base";
 import type { CertificateSubject } from "@kubelet-ts/host";
 import type { Wire } from "@kubelet-ts/kube-model";
 import type { V1CertificateSigningRequest } from "@kubernetes/client-node";
@@ -7,7 +7,7 @@ import type { Resource } from "../resources.ts";
 import type { CertificateUse } from "./store.ts";
 import type { Certificate, X509 } from "./x509.ts";
 
-export type SigningRequest = Wire<V1CertificateSigningRequest>;
+type SigningRequest = Wire<V1CertificateSigningRequest>;
 
 export const signingRequests: Resource<SigningRequest> = {
   apiVersion: "certificates.k8s.io/v1",
@@ -67,7 +67,7 @@ export async function requestCertificate(
   const name = created.metadata?.name ?? "";
   options.logger?.info("Waiting for a certificate signing request to be approved and signed", { use, csr: name });
   const outcome = await awaitOutcome(name, options, signal);
-  if (!outcome) throw signal.reason;
-  if (outcome.kind === "refused") throw new KubeletError("CSR_REFUSED", `the signing request ${name} ${outcome.why}`);
+  if (!outcome) throw new Error(`the signing request ${name} was not approved and signed: ${messageOf(signal.reason)}`);
+  if (outcome.kind === "refused") throw new Error(`the signing request ${name} ${outcome.why}`);
   return x509.parse({ cert: outcome.pem, key });
 }
