@@ -5,6 +5,8 @@ import { INVALID_THRESHOLD } from "./thresholds.ts";
 /** No event tells of a filling disk, or of process ids that run out. */
 export const PERIOD_MS = 10_000;
 export const MIN_PERIOD_MS = 250;
+/** A look may well fail because of the very shortage that it is to find. */
+const RETRY_MS = 1000;
 
 /** Gives the time to wait before the next one. */
 type Check = (signal: AbortSignal) => Promise<number>;
@@ -22,7 +24,7 @@ export function tolerant({ logger }: Context, check: Check): Check {
       if (codeOf(error) === INVALID_THRESHOLD) throw error;
       if (messageOf(error) !== lastFailure) logger.error("Could not check for node pressure", error);
       lastFailure = messageOf(error);
-      return PERIOD_MS;
+      return RETRY_MS;
     }
   };
 }
