@@ -15,6 +15,8 @@ export interface ApiRelay {
   readonly kubeletOptions: KubeletOptions;
   /** The paths, with their queries, of the watches that are open now. */
   watches(): string[];
+  /** Ends the open requests. From now on, each new one gets a 429 if `refuses` says so. */
+  throttle(refuses: () => boolean): void;
 }
 
 export interface ApiRelayOptions {
@@ -39,8 +41,13 @@ export async function startApiRelay({ tokenSeconds }: ApiRelayOptions): Promise<
   await kubeconfig.applyToHTTPSOptions(credentials);
   const upstream = kubeconfig.getCurrentCluster()?.server ?? "";
   const open = new Set<Http2ServerRequest>();
+  let isThrottled: (() => boolean) | undefined;
 
   function relay(incoming: Http2ServerRequest, response: Http2ServerResponse): void {
+    if (isThrottled?.()) {
+      response.writeHead(429, { "retry-after": "1", "content-type": "text/plain" }).end("Too many requests\n");
+      return;
+    }
     const { method, url } = incoming;
     const headers = { accept: "application/json", "content-type": incoming.headers["content-type"] ?? "" };
     const outgoing = request(upstream + url, { ...credentials, method, headers }, (reply) => {
@@ -74,5 +81,9 @@ export async function startApiRelay({ tokenSeconds }: ApiRelayOptions): Promise<
   return {
     kubeletOptions: { flags: [`--kubeconfig=${path}`] },
     watches: () => [...open].map(({ url }) => decodeURIComponent(url)).filter((url) => /\bwatch=(true|1)/.test(url)),
+    throttle(refuses) {
+      isThrottled = refuses;
+      for (const { stream } of open) stream.destroy();
+    },
   };
 }

@@ -47,6 +47,11 @@ export async function nodeCondition(type: string): Promise<V1NodeCondition | und
   return (await readNode()).status?.conditions?.find((condition) => condition.type === type);
 }
 
+export async function leaseRenewedMs(): Promise<number> {
+  const { spec } = await coordination.readNamespacedLease({ namespace: "kube-node-lease", name: facts.nodeName });
+  return new Date(spec?.renewTime ?? 0).getTime();
+}
+
 export async function nodeEvents(): Promise<CoreV1Event[]> {
   return (await core.listEventForAllNamespaces({ fieldSelector: "involvedObject.kind=Node" })).items;
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
 import { facts } from "@kubelet-ts/dev/cluster";
 import { onTestFinished } from "vitest";
 
@@ -17,14 +18,25 @@ export interface SlowRegistry {
   open(): void;
 }
 
-export async function startSlowRegistry(): Promise<SlowRegistry> {
+/** A pull hangs before its first answer, or after the first byte of each blob that it downloads. */
+export async function startSlowRegistry(hangsAt: "start" | "download" = "start"): Promise<SlowRegistry> {
   const asked: string[] = [];
   const held = new Set<{ tag: string; forward(): void }>();
   let isOpen = false;
   const server = createServer(({ method, url = "", headers }, response) => {
+    function hold(pull: { tag: string; forward(): void }): void {
+      held.add(pull);
+      response.on("close", () => held.delete(pull));
+    }
     const forward = (): void => {
       request(`http://${facts.registry}${url}`, { method, headers, agent: false }, (reply) => {
-        reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
+        response.writeHead(reply.statusCode ?? 502, reply.headers);
+        if (isOpen || method !== "GET" || !url.includes("/blobs/")) return void reply.pipe(response);
+        void buffer(reply).then((blob) => {
+          if (isOpen) return void response.end(blob);
+          response.write(blob.subarray(0, 1));
+          hold({ tag: asked.at(-1) ?? "", forward: () => response.end(blob.subarray(1)) });
+        });
       })
         .on("error", () => response.destroy())
         .end();
@@ -32,10 +44,8 @@ export async function startSlowRegistry(): Promise<SlowRegistry> {
     // A pull begins by resolving its tag.
     const tag = method === "HEAD" ? /\/manifests\/([\w.-]+)$/.exec(url)?.[1] : undefined;
     if (tag) asked.push(tag);
-    if (!tag || isOpen) return forward();
-    const pull = { tag, forward };
-    held.add(pull);
-    response.on("close", () => held.delete(pull));
+    if (tag && !isOpen && hangsAt === "start") hold({ tag, forward });
+    else forward();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());

@@ -4,11 +4,10 @@ import { expect } from "vitest";
 import {
   capture,
   container,
-  coordination,
   differs,
-  facts,
   isFinished,
   isReady,
+  leaseRenewedMs,
   nodeCondition,
   nodeFolder,
   prepareKubelet,
@@ -81,12 +80,13 @@ test("a soft threshold warns first, evicts after its grace period, and lets the 
 test("page cache evicts nobody, and hides no pod that eats memory", async ({ ns, node }) => {
   await node.emptied();
   await node.restartKubelet({ config: HARD_MEMORY });
-  const write = "for i in $(seq 30); do dd if=/dev/zero of=/v/$i bs=1M count=16 conv=fsync; done; echo written";
+  // It goes round until it is told to stop, since some virtual machines drop their caches now and then.
+  const write = "until [ -e /v/enough ]; do dd if=/dev/zero of=/v/$((i++ % 30)) bs=1M count=16 conv=fsync; done";
   await ns.start("writer", doing(write, { memory: "50Mi" }));
-  await until("the files to be written", async () => (await ns.logs("writer")).includes("written"));
+  await until("the cache to be far past the threshold", () => podsMemory().usageBytes > 350 * MIB);
+  await ns.sh("writer", "touch /v/enough");
   // Only time can show that nothing happens. The Go kubelet looks twice in this much.
   await sleep(25_000);
-  expect(podsMemory().usageBytes).toBeGreaterThan(300 * MIB);
   expect([isReady(await ns.wait("writer")), (await nodeCondition("MemoryPressure"))?.status]).toEqual([true, "False"]);
 
   await ns.create("greedy", doing(eat(250)));
@@ -109,10 +109,6 @@ test("a pod that eats memory while it is being deleted pays, and not its neighbo
 
 test("with its disk full, the kubelet keeps its heartbeat and reclaims the space", ({ ns, node }) =>
   withSmallDisk({ ns, node }, { "nodefs.available": "10%" }, async () => {
-    const renewal = async (): Promise<number | undefined> =>
-      (
-        await coordination.readNamespacedLease({ namespace: "kube-node-lease", name: facts.nodeName })
-      ).spec?.renewTime?.getTime();
     const freeBlocks = (): number => statfsSync(SMALL_DISK).bavail;
     const pid = node.kubelet.pid();
     await ns.start("neighbour", { ...doing("echo modest >/v/file"), priorityClassName: "system-node-critical" });
@@ -130,8 +126,8 @@ test("with its disk full, the kubelet keeps its heartbeat and reclaims the space
     // What no pod owns cannot be reclaimed, so now the disk stays full.
     await capture(["dd", "if=/dev/zero", `of=${SMALL_DISK}/foreign`, "bs=4k"]);
     for (let beats = 0; beats < 2; beats++) {
-      const last = await renewal();
-      await until("the Lease to be renewed", async () => (await renewal()) !== last);
+      const last = await leaseRenewedMs();
+      await until("the Lease to be renewed", async () => (await leaseRenewedMs()) > last);
     }
     expect([node.kubelet.pid(), (await nodeCondition("Ready"))?.status]).toEqual([pid, "True"]);
     expect(await ns.sh("neighbour", "cat /v/file")).toBe("modest");
