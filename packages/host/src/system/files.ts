@@ -9,6 +9,7 @@ import type { Files, OpenFile, ReadOptions } from "../host.ts";
 import { diskUsage } from "./disk-usage.ts";
 import { ignoring, infoOf, kindOf } from "./file-info.ts";
 import { readKernelFiles, readKernelLinks } from "./kernel-files.ts";
+import { systemMachine } from "./machine.ts";
 import { makeDirBeneath, withPinnedBeneath } from "./pinned.ts";
 import { removeEntry, removeTree, setTreeAccess } from "./trees.ts";
 
@@ -42,7 +43,7 @@ async function read(path: string, { maxBytes = DEFAULT_MAX_FILE_BYTES }: ReadOpt
   try {
     const chunks: Uint8Array[] = [];
     // Files in /sys give a page as their size, whatever they hold.
-    for (let length = 0; length <= maxBytes && size <= Math.max(maxBytes, MIN_READ_BYTES);) {
+    for (let length = 0; length <= maxBytes && size <= Math.max(maxBytes, systemMachine.pageSize);) {
       const chunk = await readChunk(handle, null, Math.max(size - length, MIN_READ_BYTES));
       if (chunk.length === 0) return Buffer.concat(chunks);
       chunks.push(chunk);
