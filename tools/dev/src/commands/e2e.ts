@@ -7,6 +7,7 @@ import { Failure } from "../failure.ts";
 import { forwardToGuest, programsFor } from "../guest/forward.ts";
 import { isGuest } from "../guest/image.ts";
 import { withPassingGuest } from "../guest/lifecycle.ts";
+import { prepareGuestTrials, prepareTrials } from "../packaging/trials.ts";
 import { repositoryRoot } from "../paths.ts";
 import { note } from "../progress.ts";
 import { ensurePrometheus, type ClusterPrograms } from "../toolchain/cluster-programs.ts";
@@ -56,6 +57,9 @@ async function prepare(
     choices.vm || isGuest(),
   );
   if (runs.some(({ args }) => args.some((file) => file.includes("prometheus")))) await ensurePrometheus();
+  // A test's name selects every file, and most such runs need none of this.
+  const chosen = runs.flatMap(({ args }) => (args.some((arg) => arg.startsWith("--")) ? [] : args));
+  if (!isGuest()) await (choices.vm ? prepareGuestTrials(chosen) : prepareTrials(chosen));
   return { programs, runs };
 }
 

@@ -34,8 +34,8 @@ async function prepare(trial: Trial, label: string, install: (folder: string) =>
   return trialFolder(trial);
 }
 
-/** The packages must be built. */
-export function preparePacked(): Promise<string> {
+export async function preparePacked(): Promise<string> {
+  if (!process.env[variableOf("packed")]) await build("all");
   return prepare("packed", "Installing the packed packages", installPacked);
 }
 
@@ -61,11 +61,14 @@ async function prepareOnNode20(): Promise<void> {
 
 /** Makes what these files of the end-to-end suite need. */
 export async function prepareTrials(files: readonly string[]): Promise<void> {
-  const [examples, installs, page] = ["disruptions/examples", "slow/installs", "slow/install-page"].map((name) =>
-    files.includes(`${name}.e2e.ts`),
-  );
-  if ((examples && !process.env[variableOf("packed")]) || installs) await build("all");
-  if (examples) await preparePacked();
-  if (installs || page) await writeArchives(page ? ["tarball", "deb"] : ["tarball"]);
-  if (installs) await prepareOnNode20();
+  if (files.includes("disruptions/examples.e2e.ts")) await preparePacked();
+  if (!files.includes("slow/installs.e2e.ts")) return;
+  await build("all");
+  await writeArchives(["tarball"]);
+  await prepareOnNode20();
+}
+
+/** A guest sees only the checkout, so it can try only the archives. */
+export async function prepareGuestTrials(files: readonly string[]): Promise<void> {
+  if (files.includes("slow/install-page.e2e.ts")) await writeArchives(["tarball", "deb"]);
 }
