@@ -13,6 +13,7 @@ export interface LazyCsi {
   /** Takes over the volumes that an earlier agent left, if there can be any. */
   resume(isInAPod: boolean): Promise<void>;
   unpublish(uid: PodUid, signal: AbortSignal): Promise<void>;
+  forget(uid: PodUid): Promise<void>;
 }
 
 export function createLazyCsi(options: CsiOptions | undefined, parts: SharedParts, tasks: Tasks): LazyCsi {
@@ -43,5 +44,6 @@ export function createLazyCsi(options: CsiOptions | undefined, parts: SharedPart
       if (options && (isInAPod || (await files.stat(`${layout.rootDir}/plugins/kubernetes.io/csi`)))) await load();
     },
     unpublish: async (uid, signal) => (await loading)?.unpublish(uid, signal),
+    forget: async (uid) => (await loading)?.forget(uid),
   };
 }

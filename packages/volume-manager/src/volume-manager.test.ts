@@ -1,4 +1,4 @@
-import { abortable, KubeletError } from "@kubelet-ts/base";
+import { abortable, createWatched, KubeletError } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock, start } from "@kubelet-ts/base/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import type { ConfigMap, Lookup, PersistentVolume, PersistentVolumeClaim, Pod, Volume } from "@kubelet-ts/kube-model";
@@ -506,6 +506,88 @@ describe("claims", () => {
     ];
     await t.clock.advance(1000);
     expect(await t.sync(pod)).toBe("done");
+  });
+});
+
+describe("nfs", () => {
+  function withHelper(exitCode = 0) {
+    const t = setUp();
+    const mount = vi.fn((args: readonly string[]) => {
+      if (exitCode === 0) t.host.now.mounts.mount({ source: args.at(-2)!, target: args.at(-1)!, type: "nfs4" });
+      return { exitCode, stderr: "mount.nfs: access denied\n" };
+    });
+    t.host.commands.set("mount", mount);
+    return { ...t, mount };
+  }
+
+  test("it is mounted once by the system's helper, keeps its owners, and is only unmounted", async () => {
+    const t = withHelper();
+    const pod = podWith(
+      { nfs: { server: "fd00::1", path: "/a b", readOnly: true } },
+      { securityContext: { fsGroup: 7 } },
+    );
+    await t.sync(pod);
+    await t.restart();
+    await t.sync(pod);
+    expect(t.mount.mock.calls.map(([args]) => args)).toEqual([
+      ["-t", "nfs", "-o", "ro", "[fd00::1]:/a b", dirOf("nfs")],
+    ]);
+    expect([await t.source(pod), t.access(dirOf("nfs"))]).toEqual([
+      { hostPath: dirOf("nfs"), readOnly: true, selinuxRelabel: false },
+      "755 0:0",
+    ]);
+    expect([await t.tearDown(), t.mounts()]).toEqual(["done", []]);
+  });
+
+  test.each([
+    ["server", "mount failed: exit status 32: mount.nfs: access denied"],
+    ["-osuid", '"-osuid" is not the name of a server'],
+  ])("a failure with the server %s is named", async (server, message) => {
+    expect(await withHelper(32).sync(podWith({ nfs: { server, path: "/" } }))).toContain(message);
+  });
+});
+
+describe("a dead mount", () => {
+  test.each([["/dead/logs"], ["/link/logs"]])("%s is waited for by name, and its pod can be deleted", async (path) => {
+    const t = setUp();
+    t.host.now.makeDir("/dead");
+    t.host.now.symlink("dead", "/link");
+    t.host.now.mounts.mount({ source: "server:/", target: "/dead", type: "nfs4" });
+    t.host.intercept = (_, touched) => (/^\/(dead|link\/)/.test(touched) ? new Promise(() => {}) : undefined);
+    const pod = podWith({ hostPath: { path, type: "Directory" } });
+    await t.sync(pod);
+    await t.clock.advance(30_000);
+    expect(await t.sync(pod)).toContain(`still waiting for the filesystem of ${path} to answer`);
+    expect([await t.tearDown(), t.clock.pendingTimers()]).toEqual(["done", 0]);
+  });
+});
+
+describe("a volume of a type that only the Go kubelet has", () => {
+  const NODE_WIDE = "/var/lib/kubelet/plugins/kubernetes.io/iscsi/iface-default/portal-iqn-lun-0";
+  const [OURS, ANOTHER] = ["kubernetes.io/iscsi/portal:iqn:0", "kubernetes.io/iscsi/portal:iqn:1"];
+  const iscsi = { targetPortal: "portal", iqn: "iqn", lun: 0 };
+
+  test("is adopted while it is mounted, and stays in use until its last pod has gone", async () => {
+    const t = setUp({ node: createWatched({ status: { volumesInUse: [OURS, ANOTHER, "kubernetes.io/fc/gone"] } }) });
+    const targets = [dirOf("iscsi"), dirOf("iscsi").replace("uid-web", "uid-twin")];
+    for (const path of [NODE_WIDE, ...targets]) t.host.now.makeDir(path);
+    t.host.now.mounts.mount({ source: "/dev/sdb", target: NODE_WIDE, type: "ext4" });
+    for (const target of targets) t.host.now.mounts.bind({ source: NODE_WIDE, target });
+    await t.restart();
+    await t.clock.advance(0);
+    expect(t.volumes().inUse.get()).toEqual([OURS, ANOTHER]);
+
+    const disks = () => t.host.now.mounts.list().filter(({ source }) => source === "/dev/sdb").length;
+    expect([await t.tearDown("uid-twin"), disks()]).toEqual(["done", 2]);
+    expect([await t.sync(podWith({ iscsi })), t.volumes().inUse.get()]).toEqual(["done", [OURS]]);
+    expect([await t.tearDown(), disks(), t.volumes().inUse.get()]).toEqual(["done", 0, []]);
+  });
+
+  test("is refused once a reboot has left only its folder", async () => {
+    const t = setUp();
+    t.host.now.makeDir(dirOf("iscsi"));
+    await t.restart();
+    expect(await t.sync(podWith({ iscsi }))).toContain("volumes of type iscsi are not supported");
   });
 });
 

@@ -196,6 +196,7 @@ export function createVolumeManager({
       try {
         const outcome = await tearDownVolumes(disk, uid, () => csi.unpublish(uid, signal), signal);
         adoption.forget(uid);
+        await csi.forget(uid);
         report(true);
         if (outcome === "kept") logger.warn("Left files that may be data in a pod's volumes folder", { podUID: uid });
         return;

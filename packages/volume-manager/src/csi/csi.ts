@@ -17,6 +17,8 @@ export interface Csi extends Service {
   readonly register: PluginHandler;
   setUp(storage: Storage, pod: Pod, attempt: Attempt): Promise<ReadyVolume>;
   unpublish(uid: PodUid, signal: AbortSignal): Promise<void>;
+  /** Nothing of the pod is mounted any more. */
+  forget(uid: PodUid): void;
 }
 
 /** For the volume manager to call. It resolves once the records on disk have been read. */
@@ -37,18 +39,24 @@ export async function createCsi(context: Context): Promise<Csi> {
   const { ledger, records } = parts;
   const releases = createReleases(parts);
 
-  const { stages, publications, isComplete } = await records.readAll();
+  const { stages, publications, unreadable } = await records.readAll();
   for (const record of stages) ledger.open(record).stages.set(record.path, { record, isConfirmed: false });
   for (const record of publications)
     ledger.open(record).publications.set(record.target, { record, isConfirmed: false });
   // A stage that no pod has is what a crash left, unless its pod's record is the damaged one.
-  if (isComplete) ledger.list().forEach(releases.settle);
+  function settleLeftovers(): void {
+    if (unreadable.size === 0) ledger.list().forEach(releases.settle);
+  }
+  settleLeftovers();
 
   const untilStop = { run: (signal: AbortSignal) => untilAborted(signal).then(() => lifetime.cancel(signal.reason)) };
   return {
     register: parts.drivers.register,
     setUp: (storage, pod, attempt) => setUp(parts, storage, pod, attempt),
     unpublish: releases.unpublish,
+    forget(uid) {
+      if (unreadable.delete(uid)) settleLeftovers();
+    },
     run: runTogether(tasks, parts.policies, untilStop).run,
   };
 }

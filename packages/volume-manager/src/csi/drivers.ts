@@ -98,6 +98,7 @@ export function createDrivers(context: Context, tasks: Tasks): Drivers {
       if (!versions.some((version) => /^v?1\.\d/.test(version)))
         throw new Error(`only version 1 of CSI is supported, and the driver has ${versions.join(", ") || "none"}`);
       const connection = grpc.dial(endpoint);
+      const takeOff = (): void => tasks.spawn((untilStop) => withdraw(name, untilStop));
       try {
         const call = callerOf(name, connection.client(Node));
         const info = await call("nodeGetInfo", {}, { signal });
@@ -108,13 +109,17 @@ export function createDrivers(context: Context, tasks: Tasks): Drivers {
         await untilWatched(node, Boolean, signal);
         // All drivers write to the same two objects.
         await inTurn("", signal, async () => {
-          await announce(context, name, info, signal);
+          await announce(context, name, info, signal).catch((error: unknown) => {
+            // Part of it may have been written.
+            takeOff();
+            throw error;
+          });
           registered.set([...registered.get(), driver]);
         });
         return () => {
           connection.close();
           registered.set(registered.get().filter((other) => other !== driver));
-          tasks.spawn((untilStop) => withdraw(name, untilStop));
+          takeOff();
         };
       } catch (error) {
         connection.close();

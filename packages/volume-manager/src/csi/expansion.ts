@@ -5,7 +5,7 @@ import type { PersistentSpec, Storage } from "../volume-kind.ts";
 import { mayStillTakeEffect } from "./drivers.ts";
 import type { NodeVolume } from "./ledger.ts";
 import type { Parts } from "./parts.ts";
-import { capabilityOf, secretsOf, stagingPathOf, type Use } from "./requests.ts";
+import { capabilityOf, secretsOf, stagedAt, type Use } from "./requests.ts";
 
 type Claimed = Extract<Storage, { claim: PersistentVolumeClaim }>;
 type Conditions = NonNullable<NonNullable<PersistentVolumeClaim["status"]>["conditions"]>;
@@ -71,7 +71,7 @@ async function grow(
   const request = {
     volumeId: volume.handle,
     volumePath: publication.target,
-    stagingTargetPath: stagingPathOf(use),
+    stagingTargetPath: stagedAt(use),
     capacityRange: { requiredBytes: wholeUnits(size) },
     volumeCapability: capabilityOf(use),
     secrets: await secretsOf(parts, volume.source.nodeExpandSecretRef, signal),

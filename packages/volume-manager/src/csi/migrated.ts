@@ -58,7 +58,7 @@ function fromAzureDisk({ diskURI, kind = "Managed", cachingMode, fsType }: Sourc
   if (kind.toLowerCase() !== "managed")
     throw new Error(`only managed Azure disks have a CSI driver, and this is ${kind}`);
   const volumeAttributes = {
-    kind: "managed",
+    kind: "Managed",
     ...(cachingMode && { cachingmode: cachingMode }),
     ...(fsType && { fstype: fsType }),
   };

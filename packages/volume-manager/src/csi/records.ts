@@ -26,6 +26,8 @@ export interface Stage extends VolumeId {
   readonly recordFile: string;
   /** What is to be removed with it. */
   readonly folders: readonly string[];
+  /** The label that it is mounted with. */
+  readonly seLinuxLabel?: string;
 }
 
 /** A volume that may be published for a pod. */
@@ -43,15 +45,20 @@ export interface Publication extends VolumeId {
 
 export interface Records {
   publicationOf(volume: CsiVolume, uid: PodUid): Publication;
-  writeStage(stage: Stage, volume: CsiVolume, seLinuxLabel: string | undefined): Promise<void>;
+  writeStage(stage: Stage, volume: CsiVolume): Promise<void>;
   writePublication(publication: Publication, volume: CsiVolume, seLinuxLabel: string | undefined): Promise<void>;
   /** These throw while anything is still mounted there, and leave files that are not records. */
   removeStage(stage: Stage): Promise<void>;
   removePublication(publication: Publication): Promise<void>;
   /** Clears the pod's records that cannot be read, by which no driver can be asked, and unmounts such devices. */
   removeUnreadable(uid: PodUid, signal: AbortSignal): Promise<void>;
-  /** `isComplete` is false if a volume that may be in use has a record that cannot be read. */
-  readAll(): Promise<{ stages: Stage[]; publications: Publication[]; isComplete: boolean }>;
+  /** `unreadable` has the pods that may be using a volume whose record cannot be read. */
+  readAll(): Promise<{ stages: Stage[]; publications: Publication[]; unreadable: Set<PodUid> }>;
+}
+
+interface Content extends VolumeId {
+  readonly seLinuxLabel?: string;
+  readonly isEphemeral: boolean;
 }
 
 const RECORD = "vol_data.json";
@@ -97,17 +104,15 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
     await files.writeAtomic(path, `${JSON.stringify(fields, Object.keys(fields).toSorted())}\n`, { mode: 0o644 });
   }
 
-  async function read(path: string): Promise<VolumeId | undefined> {
+  async function read(path: string): Promise<Content | undefined> {
     try {
-      const { driverName: driver, volumeHandle: handle } = JSON.parse(await files.readText(path)) as Record<
-        string,
-        unknown
-      >;
+      const fields = JSON.parse(await files.readText(path)) as Record<string, unknown>;
+      const { driverName: driver, volumeHandle: handle, seLinuxMountContext: label } = fields;
+      const seLinuxLabel = typeof label === "string" && label ? label : undefined;
       if (typeof driver === "string" && /^\w[\w.-]*$/.test(driver) && typeof handle === "string" && handle)
-        return { driver, handle };
+        return { driver, handle, seLinuxLabel, isEphemeral: fields["volumeLifecycleMode"] === "Ephemeral" };
     } catch (error) {
       if (codeOf(error) === "ENOENT") return undefined;
-      if (codeOf(error)) throw error;
     }
     logger.warn("The record of a CSI volume is damaged", { path });
     return undefined;
@@ -141,7 +146,7 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
         const path = `${root}/${parent}/${name}/${isBlock ? "data/" : ""}${RECORD}`;
         const id = await read(path);
         const stage = id && (isBlock ? blockStage(id, name) : filesystemStage(id));
-        if (stage?.recordFile === path) stages.push(stage);
+        if (stage?.recordFile === path) stages.push({ ...stage, seLinuxLabel: id?.seLinuxLabel });
       }
     }
     return stages;
@@ -150,7 +155,7 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
   return {
     publicationOf: (volume, uid) =>
       (volume.isBlock ? blockPublication : filesystemPublication)(volume, uid, volume.name.replaceAll("/", "~")),
-    async writeStage({ recordFile, path }, volume, seLinuxMountContext) {
+    async writeStage({ recordFile, path, seLinuxLabel: seLinuxMountContext }, volume) {
       await write(recordFile, volume.isBlock ? useOf(volume) : { ...nameOf(volume), seLinuxMountContext });
       await makeMountPoint(files, path);
     },
@@ -182,20 +187,23 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
     },
     async readAll() {
       const publications: Publication[] = [];
-      let isComplete = true;
+      // A stage's own record may be the damaged one, and it must not be detached while it is mounted.
+      const implied: Stage[] = [];
+      const unreadable = new Set<PodUid>();
       for (const uid of await foldersIn(files, layout.podsDir)) {
         for (const name of await foldersIn(files, volumesOf(uid))) {
           const id = await read(`${volumesOf(uid)}/${name}/${RECORD}`);
           if (id) publications.push(filesystemPublication(id, uid, name));
-          else isComplete &&= !(await foldersIn(files, `${volumesOf(uid)}/${name}`)).includes("mount");
+          else if ((await foldersIn(files, `${volumesOf(uid)}/${name}`)).includes("mount")) unreadable.add(uid);
+          if (id && !id.isEphemeral) implied.push({ ...filesystemStage(id), seLinuxLabel: id.seLinuxLabel });
         }
         for (const { name } of await listIfPresent(files, linksOf(uid))) {
           const id = await read(`${devices}/${name}/data/${RECORD}`);
           if (id) publications.push(blockPublication(id, uid, name));
-          else isComplete = false;
+          else unreadable.add(uid);
         }
       }
-      return { stages: await readStages(), publications, isComplete };
+      return { stages: [...implied, ...(await readStages())], publications, unreadable };
     },
   };
 }

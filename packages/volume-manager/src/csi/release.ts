@@ -1,7 +1,7 @@
 import { createBackOff, messageOf, sleep } from "@kubelet-ts/base";
 import type { PodUid } from "@kubelet-ts/kube-model";
 import { allEnded } from "../all-ended.ts";
-import { notRegistered } from "./drivers.ts";
+import { notRegistered, type Driver } from "./drivers.ts";
 import type { NodeVolume } from "./ledger.ts";
 import type { Parts } from "./parts.ts";
 import type { Publication, Stage } from "./records.ts";
@@ -15,7 +15,23 @@ export interface Releases {
 
 const RETRY = { initialMs: 500, maxMs: 122_000 };
 
-export function createReleases({ drivers, records, ledger, tasks, inTurn, clock, logger }: Parts): Releases {
+/** For the holder of the volume's turn to call, when nothing of it is published. */
+export async function undoStage(
+  { records, lifetime: signal }: Parts,
+  driver: Driver,
+  { stages }: NodeVolume,
+  stage: Stage,
+): Promise<void> {
+  // Even a call that fails may leave it half unstaged.
+  stages.set(stage.path, { record: stage, isConfirmed: false });
+  if (driver.can("STAGE_UNSTAGE_VOLUME"))
+    await driver.call("nodeUnstageVolume", { volumeId: stage.handle, stagingTargetPath: stage.path }, { signal });
+  await records.removeStage(stage);
+  stages.delete(stage.path);
+}
+
+export function createReleases(parts: Parts): Releases {
+  const { drivers, records, ledger, tasks, inTurn, clock, logger } = parts;
   const unstaging = new Set<NodeVolume>();
 
   function idleStageOf({ wantedBy, publications, stages }: NodeVolume): Stage | undefined {
@@ -26,13 +42,7 @@ export function createReleases({ drivers, records, ledger, tasks, inTurn, clock,
     const driver = await drivers.until(volume.driver, signal);
     await inTurn(volume, signal, async () => {
       const stage = idleStageOf(volume);
-      if (!stage) return;
-      // Even a call that fails may leave it half unstaged.
-      volume.stages.set(stage.path, { record: stage, isConfirmed: false });
-      if (driver.can("STAGE_UNSTAGE_VOLUME"))
-        await driver.call("nodeUnstageVolume", { volumeId: stage.handle, stagingTargetPath: stage.path }, { signal });
-      await records.removeStage(stage);
-      volume.stages.delete(stage.path);
+      if (stage) await undoStage(parts, driver, volume, stage);
     });
   }
 

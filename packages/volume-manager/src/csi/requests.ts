@@ -47,10 +47,9 @@ export function capabilityOf(use: Use): VolumeCapability {
   };
 }
 
-/** The Go kubelet names the staging folder of a block volume even to a driver that does not stage. */
-export function stagingPathOf({ volume, driver, publication }: Use): string {
-  const isStaged = volume.lifecycle === "Persistent" && driver.can("STAGE_UNSTAGE_VOLUME");
-  return isStaged || volume.isBlock ? publication.stage.path : "";
+/** Empty for a volume that is not staged. */
+export function stagedAt({ volume, driver, publication }: Use): string {
+  return volume.lifecycle === "Persistent" && driver.can("STAGE_UNSTAGE_VOLUME") ? publication.stage.path : "";
 }
 
 function objectsOf({ objects }: Context): ObjectLookups {

@@ -11,7 +11,8 @@ import type { Entry, NodeVolume } from "./ledger.ts";
 import { measure } from "./measure.ts";
 import type { Parts } from "./parts.ts";
 import { takesFsGroup } from "./policies.ts";
-import { capabilityOf, publishAttributesOf, secretsOf, stagingPathOf, type Use } from "./requests.ts";
+import { undoStage } from "./release.ts";
+import { capabilityOf, publishAttributesOf, secretsOf, stagedAt, type Use } from "./requests.ts";
 import { keepsLabels, mountLabelOf } from "./selinux.ts";
 import { toCsiVolume } from "./volume.ts";
 
@@ -46,23 +47,30 @@ async function recorded<T>({ entries, key, record, write, call, remove }: Step<T
   }
 }
 
-/** Words a failure as the Go kubelet's event for that step. */
+/** Words a failure as the Go kubelet's event for that step, and adds whose volume it is. */
 function failedAt(step: string, { volume }: Use): (cause: unknown) => never {
   return (cause) => {
-    throw new VolumeError(`${step} failed for volume "${volume.name}" : ${messageOf(cause)}`, { cause });
+    const why = `${messageOf(cause)} (driver ${volume.driver})`;
+    throw new VolumeError(`${step} failed for volume "${volume.name}" : ${why}`, { cause });
   };
 }
 
 async function stage(
   parts: Parts,
   use: Use,
-  { stages }: NodeVolume,
+  held: NodeVolume,
   publishContext: Record<string, string>,
   signal: AbortSignal,
 ): Promise<void> {
   const { volume, driver, publication, seLinuxLabel } = use;
-  const { stage: record } = publication;
-  if (volume.lifecycle === "Ephemeral" || stages.get(record.path)?.isConfirmed) return;
+  if (volume.lifecycle === "Ephemeral") return;
+  const { stages, publications } = held;
+  const record = { ...publication.stage, seLinuxLabel };
+  const former = stages.get(record.path)?.record;
+  // A mount keeps the label that it was made with, which would lock this pod out of its predecessor's volume.
+  if (former && former.seLinuxLabel !== seLinuxLabel && publications.size === 0)
+    await undoStage(parts, driver, held, former);
+  if (stages.get(record.path)?.isConfirmed) return;
   const request = driver.can("STAGE_UNSTAGE_VOLUME") && {
     volumeId: volume.handle,
     publishContext,
@@ -75,7 +83,7 @@ async function stage(
     entries: stages,
     key: record.path,
     record,
-    write: () => parts.records.writeStage(record, volume, seLinuxLabel),
+    write: () => parts.records.writeStage(record, volume),
     call: async () =>
       request && driver.call("nodeStageVolume", request, { signal: parts.lifetime, migrated: volume.migrated }),
     remove: () => parts.records.removeStage(record),
@@ -93,7 +101,8 @@ async function publish(
   const request = {
     volumeId: volume.handle,
     publishContext,
-    stagingTargetPath: stagingPathOf(use),
+    // The Go kubelet names the staging folder of a block volume even to a driver that does not stage.
+    stagingTargetPath: volume.isBlock ? record.stage.path : stagedAt(use),
     targetPath: record.target,
     volumeCapability: capabilityOf(use),
     readonly: volume.readOnly,
@@ -128,9 +137,9 @@ async function mount(parts: Parts, storage: Storage, use: Use, held: NodeVolume,
     await publish(parts, use, held, publishContext, signal).catch(
       failedAt(pin ? "MapVolume.MapPodDevice" : "MountVolume.SetUp", use),
     );
+    if (pin) await pinDevice(parts.disk, target, pin, signal).catch(failedAt("MapVolume.MapBlockVolume", use));
   });
-  if (pin) await pinDevice(parts.disk, target, pin, signal).catch(failedAt("MapVolume.MapBlockVolume", use));
-  else if (!driver.can("VOLUME_MOUNT_GROUP") && takesFsGroup(volume, policy))
+  if (!pin && !driver.can("VOLUME_MOUNT_GROUP") && takesFsGroup(volume, policy))
     await applyFsGroup(parts.disk.foreign, { pod, path: target, wasMounted }, attempt);
 }
 
@@ -166,7 +175,7 @@ export async function setUp(parts: Parts, storage: Storage, pod: Pod, attempt: A
 
   return {
     name: publication.name,
-    source: { hostPath: publication.hostPath, readOnly, ...finished },
+    source: { hostPath: publication.hostPath, readOnly: readOnly || storage.readOnly, ...finished },
     isDevice,
     csi: { driver: driver.name, migrated },
     measure: (asked) => measure(drivers, use, asked),

@@ -35,7 +35,15 @@ export function attachmentNameOf({ driver, handle }: VolumeId, nodeName: string)
   return `csi-${sha256(`${handle}${driver}${nodeName}`)}`;
 }
 
-export function toCsiVolume(storage: Storage, { metadata: { uid, namespace } }: Pod): CsiVolume {
+/** A pod may name one claim twice. It is published once, and the runtime makes a reader's mount read-only. */
+function isOnlyRead({ claim, readOnly }: Storage, { spec }: Pod): boolean {
+  const uses = (spec.volumes ?? []).flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim ?? []);
+  return readOnly && uses.every((use) => use.readOnly || use.claimName !== claim?.metadata?.name);
+}
+
+export function toCsiVolume(asWritten: Storage, pod: Pod): CsiVolume {
+  const storage = { ...asWritten, readOnly: isOnlyRead(asWritten, pod) };
+  const { uid, namespace } = pod.metadata;
   const { volumeMode, accessModes = ["ReadWriteOnce"], mountOptions = [], csi } = termsOf(storage);
   const usual = {
     name: storage.name,
