@@ -10,7 +10,7 @@ export default defineConfig(({ mode: phase }) => ({
     // Only scenarios run side by side. They mostly wait, so there are more of them than cores.
     sequence: { concurrent: phase === "scenarios" },
     maxWorkers: phase === "scenarios" && slowness === 1 ? 3 : 1,
-    maxConcurrency: 8,
+    maxConcurrency: slowness === 1 ? 8 : 4,
     isolate: false,
     testTimeout: 360_000 * slowness,
     hookTimeout: 240_000 * slowness,

@@ -1,5 +1,10 @@
-import { mkdirSync } from "node:fs";
-import { run, type Argv } from "../processes.ts";
+import { once } from "node:events";
+import { mkdirSync, readFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { get } from "node:https";
+import { text } from "node:stream/consumers";
+import { Failure } from "../failure.ts";
+import type { Argv } from "../processes.ts";
 import { daemon, flags } from "./daemon.ts";
 import { facts } from "./facts.ts";
 import { writeConfig } from "./files.ts";
@@ -50,19 +55,36 @@ export function prepareKubelet(options: KubeletOptions = {}, configPath: string 
   return [program, ...flags({ config: configPath, "node-ip": facts.nodeIp }), ...api, ...(options.flags ?? [])];
 }
 
+interface LeaseOrNode {
+  readonly spec?: { readonly renewTime?: string };
+  readonly status?: { readonly conditions?: readonly { readonly type: string; readonly status: string }[] };
+}
+
+/** Empty if there is no such object. Polling with kubectl would starve an emulated guest. */
+async function readObject(path: string): Promise<LeaseOrNode> {
+  const files = ["ca.crt", "apiserver-kubelet-client.crt", "apiserver-kubelet-client.key"];
+  const [ca, cert, key] = files.map((file) => readFileSync(`${facts.pki}/${file}`));
+  const request = get(`https://127.0.0.1:6443${path}`, { ca, cert, key, agent: false });
+  const [response] = (await once(request, "response")) as [IncomingMessage];
+  const body = await text(response);
+  if (response.statusCode === 404) return {};
+  if (response.statusCode !== 200) throw new Failure(`the API server answered ${path} with ${body}`);
+  return JSON.parse(body) as LeaseOrNode;
+}
+
 /** Kills the kubelet and starts it again. Returns once this new process has made the Node Ready. */
 export async function restartKubelet(options?: KubeletOptions): Promise<void> {
   const kubelet = daemon("kubelet");
-  const read = (path: string, ...object: string[]): Promise<string> =>
-    run(["kubectl", "get", ...object, facts.nodeName, "--ignore-not-found", `--output=jsonpath={${path}}`]);
-  const renewal = (): Promise<string> => read(".spec.renewTime", "--namespace=kube-node-lease", "lease");
+  const lease = `/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/${facts.nodeName}`;
+  const renewal = async (): Promise<string | undefined> => (await readObject(lease)).spec?.renewTime;
+  const isReady = async (): Promise<boolean | undefined> => {
+    const { status } = await readObject(`/api/v1/nodes/${facts.nodeName}`);
+    return status?.conditions?.some((each) => each.type === "Ready" && each.status === "True");
+  };
 
   await kubelet.stop();
   const lastRenewal = await renewal();
   await kubelet.start(prepareKubelet(options));
   await kubelet.waitFor("the kubelet to renew its Lease", async () => (await renewal()) !== lastRenewal);
-  await kubelet.waitFor(
-    "the Node to be Ready",
-    async () => (await read('.status.conditions[?(@.type=="Ready")].status', "node")) === "True",
-  );
+  await kubelet.waitFor("the Node to be Ready", isReady);
 }

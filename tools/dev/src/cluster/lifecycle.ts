@@ -23,6 +23,7 @@ export interface ClusterRequest {
   readonly programs: ClusterPrograms;
   readonly kubelet: KubeletKind;
   readonly cgroupDriver: CgroupDriver;
+  readonly controlPlaneOnly?: boolean;
   /** Whether the cluster stays up after the work. */
   readonly keep: boolean;
 }
@@ -69,7 +70,7 @@ async function startNamespaces(cluster: Cluster): Promise<ProcessId> {
 }
 
 async function createCluster(request: ClusterRequest): Promise<Cluster> {
-  const { name, programs, cgroupDriver } = request;
+  const { name, programs, cgroupDriver, controlPlaneOnly } = request;
   if (cgroupDriver === "systemd") requireGuest();
   const own = (file: string): string => readFileSync(`/proc/self/${file}`, "utf8");
   const cgroups = planCgroups(`kubelet-ts-${name}`, own("cgroup"), own("mountinfo"));
@@ -78,6 +79,7 @@ async function createCluster(request: ClusterRequest): Promise<Cluster> {
     programs,
     cgroups,
     cgroupDriver,
+    controlPlaneOnly,
     kubelet: kubeletOf(request),
     owner: identify(process.pid),
   });
@@ -88,7 +90,8 @@ async function createCluster(request: ClusterRequest): Promise<Cluster> {
   return cluster;
 }
 
-function runtimeOf({ programs, cgroupDriver }: Cluster | ClusterRequest): string {
+function runtimeOf({ programs, cgroupDriver, controlPlaneOnly }: Cluster | ClusterRequest): string {
+  if (controlPlaneOnly) return "the control plane of a guest";
   return `containerd ${programs.containerdVersion}${cgroupDriver === "systemd" ? " under systemd" : ""}`;
 }
 

@@ -17,6 +17,8 @@ export interface Cluster {
   readonly cgroups: ClusterCgroups;
   /** With `systemd` the node is the whole of a guest, and has no namespaces or cgroup of its own. */
   readonly cgroupDriver: CgroupDriver;
+  /** On the host, for the node that is a guest of the same name. */
+  readonly controlPlaneOnly?: boolean;
   readonly programs: ClusterPrograms;
   readonly kubelet: { readonly kind: KubeletKind; readonly program: string };
   /** Process 1 of the cluster's namespaces, or under systemd the process of the cluster's unit. */

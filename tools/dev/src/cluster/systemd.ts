@@ -1,9 +1,11 @@
 // With the systemd driver a cluster has no namespaces: its node is the guest itself, and its daemons are units.
+// Its control plane is on the host.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Failure } from "../failure.ts";
 import { isGuest } from "../guest/image.ts";
 import { identify, run, shellWords, type Argv, type ProcessId } from "../processes.ts";
+import { facts } from "./facts.ts";
 import { writeConfig } from "./files.ts";
 import { nodeFolders } from "./isolate.ts";
 
@@ -45,16 +47,18 @@ ${name === "containerd" ? "Delegate=yes\nKillMode=process\n" : ""}`;
   return mainProcess(unit);
 }
 
-/** Clears the guest of all that a cluster made. After a reboot, only the folders are left to clear. */
+/** Clears the guest of all that a cluster made. After a reboot it leaves the folders, as a real node would find them. */
 export function clearGuest(): void {
   requireGuest();
+  if (!existsSync("/run/daemons")) return;
+  const folders = nodeFolders.filter((folder) => folder !== "/etc/kubernetes");
   const script = `
-    systemctl kill --signal=KILL kubelet.service containerd.service kube-apiserver.service kubepods.slice
+    systemctl kill --signal=KILL kubelet.service containerd.service kubepods.slice
     systemctl stop ${clusterUnit} kubepods.slice
     findmnt --list --noheadings --output TARGET | grep -E '^(/var/lib/kubelet|/run/containerd|/run/netns)' | sort -r |
       xargs --no-run-if-empty --delimiter='\\n' umount --lazy
     for script in /run/daemons/*.sh; do rm -rf "${unitFolder}/$(basename "$script" .sh)".service*; done
-    rm -rf --one-file-system /run/daemons /run/etcd /run/containerd /run/netns ${nodeFolders.join(" ")}
+    rm -rf --one-file-system /run/daemons /run/containerd /run/netns ${facts.manifests} ${folders.join(" ")}
     ip link delete eth0; ip link delete cni0
     systemctl daemon-reload`;
   execFileSync("sh", ["-c", script], { stdio: "ignore" });

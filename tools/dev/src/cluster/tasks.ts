@@ -4,20 +4,27 @@ import { note, step } from "../progress.ts";
 import { startControlPlane } from "./control-plane.ts";
 import { isolate, setUpNetwork } from "./isolate.ts";
 import { restartKubelet } from "./kubelet.ts";
-import { currentCluster } from "./record.ts";
+import { currentCluster, type Cluster } from "./record.ts";
 import { startRegistries } from "./registry.ts";
 import { startContainerd } from "./runtime.ts";
+
+async function boot(cluster: Cluster): Promise<void> {
+  const { name, cgroups, programs, controlPlaneOnly } = cluster;
+  const nodeOnly = cluster.cgroupDriver === "systemd";
+  if (nodeOnly) await step("Giving the guest a network of its own", setUpNetwork);
+  else await step(`Making the namespaces of "${name}" (cgroup v${cgroups.version})`, () => isolate(cluster));
+  if (!controlPlaneOnly) {
+    await step(`Starting containerd ${programs.containerdVersion} and two registries`, () =>
+      Promise.all([startContainerd(cluster), startRegistries(cluster)]),
+    );
+  }
+  if (!nodeOnly) await step("Starting etcd and the control plane", startControlPlane);
+}
 
 try {
   const cluster = currentCluster();
   if (process.argv[2] === "boot") {
-    const namespaces = `Making the namespaces of "${cluster.name}" (cgroup v${cluster.cgroups.version})`;
-    if (cluster.cgroupDriver === "systemd") await step("Giving the guest a network of its own", setUpNetwork);
-    else await step(namespaces, () => isolate(cluster));
-    await step(`Starting containerd ${cluster.programs.containerdVersion} and two registries`, () =>
-      Promise.all([startContainerd(cluster), startRegistries(cluster)]),
-    );
-    await step("Starting etcd and the control plane", startControlPlane);
+    await boot(cluster);
   } else {
     await step(`Starting ${cluster.kubelet.kind === "go" ? "the Go kubelet" : "kubelet-ts"}`, restartKubelet);
   }

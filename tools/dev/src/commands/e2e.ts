@@ -6,7 +6,6 @@ import { inside } from "../cluster/namespaces.ts";
 import { Failure } from "../failure.ts";
 import { forwardToGuest, programsFor } from "../guest/forward.ts";
 import { isGuest } from "../guest/image.ts";
-import { withPassingGuest } from "../guest/lifecycle.ts";
 import { prepareGuestTrials, prepareTrials } from "../packaging/trials.ts";
 import { repositoryRoot } from "../paths.ts";
 import { note } from "../progress.ts";
@@ -63,16 +62,6 @@ async function prepare(
   return { programs, runs };
 }
 
-async function runInNewOrKeptGuest(
-  choices: ClusterChoices,
-  filters: readonly string[],
-  keep: boolean,
-): Promise<number> {
-  const { programs } = await prepare(choices, filters);
-  const work = (): Promise<number> => forwardToGuest(["e2e", "--keep", "--", ...filters], choices, programs);
-  return keep ? work() : withPassingGuest(choices.name, work);
-}
-
 export async function runEndToEnd(choices: ClusterChoices, filters: readonly string[], keep: boolean): Promise<Tally> {
   const { name, kubelet, cgroupDriver } = choices;
   const { programs, runs } = await prepare(choices, filters);
@@ -97,7 +86,10 @@ export const e2eCommand: Command = {
     requireHostRoot();
     if (choices.kubelet === "ts") await build(choices.build);
     else if (choices.build === "all") await installDependencies();
-    if (choices.vm) return runInNewOrKeptGuest(choices, positionals, values.keep ?? false);
+    if (choices.vm) {
+      const { programs } = await prepare(choices, positionals);
+      return forwardToGuest(["e2e", "--keep", "--", ...positionals], choices, programs, values.keep ?? false);
+    }
     const tally = await runEndToEnd(choices, positionals, values.keep ?? false);
     if (values.keep && !isGuest())
       note(`The next run reuses this cluster; ./dev down --name ${choices.name} removes it.`);

@@ -24,13 +24,13 @@ async function runDemoPod(cluster: Cluster): Promise<string> {
 
 function nextSteps(name: string): string {
   const option = name === "dev" ? "" : ` --name ${name}`;
-  const inGuest = isGuest() ? ` From the host, put "./dev vm${option}" before each but the last.` : "";
-  return `The node "${facts.nodeName}" is Ready.${inGuest} Things to try:
+  const inGuest = isGuest() ? `./dev vm${option} ` : "";
+  return `The node "${facts.nodeName}" is Ready. Things to try:
 
-  ./dev kubectl${option} get nodes,pods -o wide
-  ./dev kubectl${option} exec -it demo -- sh
-  ./dev kubectl${option} run web --image=${facts.image} -- httpd -f -h /www
-  tail -f ${folderOf(name)}/log/kubelet.log
+  ${inGuest}./dev kubectl${option} get nodes,pods -o wide
+  ${inGuest}./dev kubectl${option} exec -it demo -- sh
+  ${inGuest}./dev kubectl${option} run web --image=${facts.image} -- httpd -f -h /www
+  ${inGuest}tail -f ${folderOf(name)}/log/kubelet.log
   ./dev down${option}
 
 The cluster cannot reach the internet; its own registry holds busybox:1, :2 and :latest.`;
@@ -45,7 +45,7 @@ export const upCommand: Command = {
     requireHostRoot();
     const programs = await programsFor(choices);
     if (kubelet === "ts") await build(choices.build);
-    if (choices.vm) return forwardToGuest(["up"], choices, programs);
+    if (choices.vm) return forwardToGuest(["up"], choices, programs, true);
     const log = await withCluster({ name, kubelet, cgroupDriver, programs, keep: true }, async (cluster) => {
       await runTask(cluster, "restart-kubelet");
       return step("Running a demo pod", () => runDemoPod(cluster));

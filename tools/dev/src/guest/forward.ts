@@ -1,9 +1,11 @@
 import { flags } from "../cluster/daemon.ts";
+import { withCluster } from "../cluster/lifecycle.ts";
 import type { ClusterChoices } from "../commands/command.ts";
 import { Failure } from "../failure.ts";
 import { ensureClusterPrograms, type ClusterPrograms } from "../toolchain/cluster-programs.ts";
 import { isGuest } from "./image.ts";
-import { runInGuest } from "./lifecycle.ts";
+import { runInGuest, withPassingGuest } from "./lifecycle.ts";
+import { linkToControlPlane } from "./link.ts";
 
 const programsVariable = "KUBELET_TS_PROGRAMS";
 
@@ -12,11 +14,19 @@ export function forwardToGuest(
   argv: readonly string[],
   choices: ClusterChoices,
   programs: ClusterPrograms,
+  keep: boolean,
 ): Promise<number> {
   const { name, kubelet, cgroupDriver } = choices;
   const options = flags({ kubelet, "cgroup-driver": cgroupDriver, build: "none" });
   const handedOver = `${programsVariable}=${JSON.stringify(programs)}`;
-  return runInGuest(name, ["env", handedOver, "./dev", ...argv.toSpliced(1, 0, ...options)]);
+  const command = (): Promise<number> =>
+    runInGuest(name, ["env", handedOver, "./dev", ...argv.toSpliced(1, 0, ...options)]);
+  const inGuest = (work: () => Promise<number>): Promise<number> => (keep ? work() : withPassingGuest(name, work));
+  if (cgroupDriver === "cgroupfs") return inGuest(command);
+  // Emulated, an idle control plane would take all the CPU that the guest has. On the host it also outlives a reboot.
+  return withCluster({ name, kubelet, programs, keep, cgroupDriver: "cgroupfs", controlPlaneOnly: true }, (cluster) =>
+    inGuest(() => linkToControlPlane(cluster).then(command)),
+  );
 }
 
 /** On the host, installs what is missing. In a guest, these are the programs that the host chose. */

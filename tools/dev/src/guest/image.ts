@@ -42,7 +42,8 @@ const files = {
   "/etc/modules-load.d/guest.conf": "overlay\nbr_netfilter\n",
   "/etc/udev/rules.d/99-shell.rules": `SUBSYSTEM=="virtio-ports", TAG+="systemd"\n`,
   // The only way in is a socket on the host that only root can open, so there is no password.
-  "/etc/ssh/guest.conf": "PermitRootLogin yes\nPermitEmptyPasswords yes\nLoginGraceTime 0\nMaxSessions 100\n",
+  "/etc/ssh/guest.conf":
+    "PermitRootLogin yes\nPermitEmptyPasswords yes\nLoginGraceTime 0\nMaxSessions 100\nGatewayPorts yes\n",
   "/etc/systemd/system/shell.service": `[Unit]
 Description=SSH server on a serial port
 Requires=${portDevice}
@@ -67,6 +68,7 @@ const finishingTouches = [
   "systemctl disable ssh.service nfs-server.service nfs-blkmap.service nfs-client.target rpcbind.service",
   // Loading the profiles of programs that the guest lacks would take most of its start. AppArmor itself stays on.
   "systemctl mask apparmor.service apt-daily.timer apt-daily-upgrade.timer e2scrub_all.timer e2scrub_reap.service",
+  "systemctl mask getty.target",
   "printf '%s\\n' virtio_pci virtio_blk ext4 >>/etc/initramfs-tools/modules",
   "update-initramfs -u",
 ];

@@ -38,7 +38,7 @@ interface Guest {
   readonly connection?: ProcessId;
 }
 
-const guestFolder = (name: string): string => join(guestsFolder, basename(folderOf(name)));
+export const guestFolder = (name: string): string => join(guestsFolder, basename(folderOf(name)));
 
 function loadGuest(name: string): Guest | undefined {
   const path = join(guestFolder(name), "guest.json");
@@ -126,7 +126,7 @@ async function createGuest(name: string): Promise<Guest> {
   return saveGuest({ name, image, accelerator: "kvm" });
 }
 
-async function runningGuest(name: string): Promise<Guest> {
+export async function runningGuest(name: string): Promise<Guest> {
   const guest = loadGuest(name) ?? (await createGuest(name));
   if (isAlive(guest.qemu) && isAlive(guest.connection)) return guest;
   // One that has hung up is on its way down. One that never answered is what an interrupted start left.
@@ -146,6 +146,7 @@ export async function runInGuest(name: string, command: readonly string[]): Prom
     "PATH=/opt/dev:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin",
     `KUBELET_TS_CACHE=${cachePath()}`,
     `KUBELET_TS_CLUSTER=${name}`,
+    "NODE_COMPILE_CACHE=/var/cache/node",
     `${slownessVariable}=${accelerator === "kvm" ? 1 : emulatedSlowness}`,
   ];
   // The guest keeps what it has read of the shared folders, so it must forget that to see the host's changes.

@@ -22,7 +22,13 @@ export interface Machine {
 // Emulated AVX is slower than the code that programs run without it.
 const board =
   process.arch === "x64"
-    ? { program: "qemu-system-x86_64", debian: "qemu-system-x86", type: "q35", cpu: "Westmere", console: "ttyS0" }
+    ? {
+        program: "qemu-system-x86_64",
+        debian: "qemu-system-x86",
+        type: "q35,sata=off",
+        cpu: "Westmere",
+        console: "ttyS0",
+      }
     : { program: "qemu-system-aarch64", debian: "qemu-system-arm", type: "virt", cpu: "max", console: "ttyAMA0" };
 
 /** An emulator translates code once for each address that it runs at, so random addresses slow every start. */

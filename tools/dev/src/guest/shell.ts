@@ -13,6 +13,7 @@ export function connectionCommand(folder: string): Argv {
   const options = {
     ProxyCommand: `socat - UNIX-CONNECT:${join(folder, "port")},retry=100,interval=0.1`,
     ControlMaster: "yes",
+    StreamLocalBindUnlink: "yes",
     PreferredAuthentications: "none",
     StrictHostKeyChecking: "no",
     UserKnownHostsFile: "/dev/null",
@@ -24,4 +25,9 @@ export function connectionCommand(folder: string): Argv {
 export function shellCommand(folder: string, command: readonly string[], terminal = false): Argv {
   const options = { ProxyCommand: "false", LogLevel: "error", RequestTTY: terminal ? "force" : "no" };
   return ssh(folder, options, "root@guest", shellWords(command));
+}
+
+/** Adds port forwardings, in ssh's `-L` and `-R` forms, to the connection. One that it has already is fine. */
+export function forwardCommand(folder: string, forwardings: readonly string[]): Argv {
+  return ssh(folder, {}, "-O", "forward", ...forwardings, "root@guest");
 }

@@ -1,3 +1,4 @@
+import { slowness } from "@kubelet-ts/dev/cluster";
 import { expect } from "vitest";
 import {
   fetchFamilies,
@@ -84,7 +85,7 @@ function agrees(name: string, ours: unknown, go: unknown): boolean {
 
 test(
   "both kubelets give the same stats for the same running pod",
-  { ...needsBothKubelets(), timeout: 480_000 },
+  { ...needsBothKubelets(), timeout: 480_000 * slowness },
   async ({ ns, node }) => {
     await ns.start("load", knownLoad());
     const ours = await gather(ns.name);

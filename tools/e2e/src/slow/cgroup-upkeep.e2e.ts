@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { KubeletOptions } from "@kubelet-ts/dev/cluster";
-import { expect } from "vitest";
+import { expect, onTestFinished as afterTest } from "vitest";
 import { sized } from "../harness/cgroup-comparison.ts";
 import { foldersOf, makeCgroup, removeCgroup, removeFolders, usesSlices } from "../harness/cgroup-tree.ts";
 import { capture, cgroupFolder, core, currentCluster, differs, prepareKubelet, test, until } from "../harness/index.ts";
@@ -17,6 +17,20 @@ async function refusal(options: KubeletOptions, wrapper: string[] = []): Promise
   const { exitCode, stderr } = await capture(["timeout", "200", ...wrapper, ...prepareKubelet(options)]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 1, stderr });
   return stderr.split("\n").slice(-4).join("\n");
+}
+
+/** What to put before a command so that it finds no memory controller. */
+function withoutMemoryController(): string[] {
+  const after = (script: string): string[] => ["sh", "-ec", `${script}; exec "$@"`, "sh"];
+  if (version === 1) return ["unshare", "--mount", ...after("umount /sys/fs/cgroup/memory")];
+  const outer = "/sys/fs/cgroup/outer";
+  afterTest(() => removeFolders([outer]));
+  return [
+    ...after(`mkdir -p ${outer}/inner; cd ${outer}; echo +cpu +cpuset +pids >cgroup.subtree_control`),
+    ...after("echo $$ >inner/cgroup.procs; cd /"),
+    ...["unshare", "--mount", "--cgroup"],
+    ...after("umount --lazy /sys/fs/cgroup; mount -t cgroup2 cgroup2 /sys/fs/cgroup"),
+  ];
 }
 
 test("the runtime's driver wins over the configured one", async ({ ns, node }) => {
@@ -92,8 +106,6 @@ test("settings that the machine cannot meet stop the agent, by name", async ({ n
     kubeReservedCgroup: "/absent",
   };
   expect(await refusal({ config: enforced })).toMatch(/absent/);
-  if (version === 2) return;
-  expect(await refusal({ config: { failCgroupV1: true } })).toMatch(/cgroup v1/);
-  const withoutMemory = ["unshare", "--mount", "sh", "-c", 'umount /sys/fs/cgroup/memory && exec "$@"', "sh"];
-  expect(await refusal({}, withoutMemory)).toMatch(/memory/);
+  if (version === 1) expect(await refusal({ config: { failCgroupV1: true } })).toMatch(/cgroup v1/);
+  expect(await refusal({}, withoutMemoryController())).toMatch(/memory/);
 });
