@@ -19,8 +19,12 @@ const suiteFolder = join(repositoryRoot, "tools/e2e");
 /** In the order in which they run. Each is a folder of the suite. */
 const phases = ["contracts", "scenarios", "disruptions", "slow", "guest"];
 
-/** What runs in a guest when no path is named: emulation is slow, so only what cgroup v2 or systemd could change. */
-const guestSuite = /^(scenarios\/(lifecycle|node|stats|cgroups|resources|resize)\.|contracts\/cgroups\.|guest\/)/;
+/**
+ * What runs in a guest when no path is named: emulation is slow, so only what cgroup v2 or systemd could change. The
+ * halves of `guest/reboot/` need a reboot between them.
+ */
+const guestSuite =
+  /^(scenarios\/(lifecycle|node|stats|cgroups|resources|resize)\.|contracts\/cgroups\.|guest\/(?!reboot\/))/;
 
 export interface PhaseRun {
   readonly phase: string;
