@@ -54,6 +54,7 @@ export interface Ledger<Share> extends Service {
   readonly shares: Shares<Share>;
   of(uid: PodUid): PodShares<Share>;
   set(uid: PodUid, own: PodShares<Share>): void;
+  drop(uid: PodUid, containerName: string): void;
   /** The part of a provider that is the same for every resource. */
   readonly provider: Required<Pick<ResourceProvider, "recover" | "holders" | "confirm" | "release">>;
 }
@@ -65,6 +66,12 @@ export function createLedger<Share>(options: LedgerOptions<Share>): Ledger<Share
   const unsaved = new Set<PodUid>();
   const tasks = createTasks();
   const of = (uid: PodUid): PodShares<Share> => shares.get(uid) ?? new Map();
+
+  function set(uid: PodUid, own: PodShares<Share>): void {
+    if (own.size > 0) shares.set(uid, own);
+    else shares.delete(uid);
+    unsaved.add(uid);
+  }
 
   function publish(): Promise<void> {
     options.onChange?.();
@@ -91,10 +98,10 @@ export function createLedger<Share>(options: LedgerOptions<Share>): Ledger<Share
   return {
     shares,
     of,
-    set(uid, own) {
-      if (own.size > 0) shares.set(uid, own);
-      else shares.delete(uid);
-      unsaved.add(uid);
+    set,
+    drop(uid, containerName) {
+      const own = new Map(of(uid));
+      if (own.delete(containerName)) set(uid, own);
     },
     provider: {
       async recover(containers, signal) {

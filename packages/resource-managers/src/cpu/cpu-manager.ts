@@ -51,17 +51,16 @@ export function createCpuManager(policy: CpuPolicy, retryMs: number, context: Ma
   function reserve(request: ReserveRequest): Verdict | undefined {
     const { pod, container } = request;
     const { uid } = pod.metadata;
-    const own = new Map(ledger.of(uid));
     const count = exclusiveCount(pod, container);
-    if ((own.get(container.name)?.length ?? 0) === count) return undefined;
+    if ((ledger.of(uid).get(container.name)?.length ?? 0) === count) return undefined;
     // What the runtime showed may only have looked exclusive.
-    if (own.delete(container.name)) ledger.set(uid, own);
+    ledger.drop(uid, container.name);
     if (count === 0) return undefined;
     const choice = chooseCpus(policy, ledger.shares, request);
     const refused = choice.kind === "refused";
     context.onDecision?.({ manager: "cpu", scope: "container", refused, boundaries: boundariesOf(policy, choice) });
     if (refused) return choice.verdict;
-    ledger.set(uid, own.set(container.name, choice.cpus));
+    ledger.set(uid, new Map(ledger.of(uid)).set(container.name, choice.cpus));
     return undefined;
   }
 

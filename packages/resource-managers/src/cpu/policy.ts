@@ -115,10 +115,10 @@ export function cpuHints(
   );
 }
 
-function objectToSplitCores(policy: CpuPolicy, usable: readonly Cpu[], count: number): string | undefined {
+function objectToSplitCores(policy: CpuPolicy, free: readonly Cpu[], count: number): string | undefined {
   const threads = threadsPerCore(policy.machine);
   if (count % threads !== 0) return `requested ${count} cpus not multiple cpus per core = ${threads}`;
-  const { length } = usable.filter(({ core }) => !policy.reserved.some((cpu) => cpu.core === core));
+  const { length } = free.filter(({ core }) => !policy.reserved.some((cpu) => cpu.core === core));
   if (count <= length) return undefined;
   return `not enough free physical CPUs: available physical CPUs = ${length}, requested CPUs = ${count}, CPUs per core = ${threads}`;
 }
@@ -129,11 +129,14 @@ export function chooseCpus(policy: CpuPolicy, shares: CpuShares, request: Reserv
   const count = exclusiveCount(pod, container);
   const reusable = reusableBy(container, pod, shares);
   // An init container that ended long ago must not take fresh CPUs out of the pool.
-  const usable = adopted && reusable.length >= count ? reusable : [...freeCpus(policy, shares), ...reusable];
-  const objection = policy.fullCoresOnly ? objectToSplitCores(policy, usable, count) : undefined;
+  if (adopted && reusable.length >= count) return { kind: "chosen", cpus: take(policy, reusable, count) };
+  const free = freeCpus(policy, shares);
+  // As in the Go kubelet, what could be reused does not count here.
+  const objection = policy.fullCoresOnly ? objectToSplitCores(policy, free, count) : undefined;
   if (objection)
     return { kind: "refused", verdict: { reason: "SMTAlignmentError", message: `SMT Alignment Error: ${objection}` } };
 
+  const usable = [...free, ...reusable];
   const near = within(affinity?.nodes ?? [], usable);
   const aligned = take(policy, near, Math.min(count, near.length));
   const [rest, missing] = [without(usable, aligned), count - aligned.length];

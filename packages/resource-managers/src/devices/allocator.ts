@@ -82,9 +82,7 @@ export function createAllocator(
     const advice = new Set(containerResponses[0]?.deviceIDs);
     const advised = choice().open.filter(({ id }) => advice.has(id));
     const unadvised = without(allotment.devices, [...fixed, ...advised]);
-    for (const [index, better] of without(advised, allotment.devices).entries()) {
-      if (unadvised[index]) exchange(pending, unadvised[index], better);
-    }
+    exchange(pending, unadvised, without(advised, allotment.devices));
   }
 
   return {

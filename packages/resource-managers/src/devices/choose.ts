@@ -49,10 +49,14 @@ export function choiceFor(
   return { fixed, open: without(candidates, fixed) };
 }
 
-/** Makes `a` and `b` change places in each allotment, which keeps intact what the containers share. */
-export function exchange(allotments: readonly Allotment[], a: Device, b: Device): void {
+/** Makes each of `these` change places with one of `those` in each allotment, which keeps intact what containers share. */
+export function exchange(allotments: readonly Allotment[], these: readonly Device[], those: readonly Device[]): void {
+  const partners = new Map<string, Device>();
+  for (const [index, device] of these.entries()) {
+    if (those[index]) partners.set(device.id, those[index]).set(those[index].id, device);
+  }
   for (const allotment of allotments) {
-    allotment.devices = allotment.devices.map((device) => (device.id === a.id ? b : device.id === b.id ? a : device));
+    allotment.devices = allotment.devices.map((device) => partners.get(device.id) ?? device);
   }
 }
 

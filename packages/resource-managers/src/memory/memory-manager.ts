@@ -1,7 +1,7 @@
 import type { Service } from "@kubelet-ts/base";
 import type { LinuxContainerResources } from "@kubelet-ts/cri-client/api";
 import { formatCpuList, parseCpuList, type Container, type Pod } from "@kubelet-ts/kube-model";
-import { objectToResize } from "../guaranteed.ts";
+import { isPlainInit, objectToResize } from "../guaranteed.ts";
 import { createLedger } from "../ledger.ts";
 import type { ManagerContext } from "../manager-context.ts";
 import type { ResourceProvider } from "../provider.ts";
@@ -45,7 +45,12 @@ export function createMemoryManager(banks: Banks, context: ManagerContext): Reso
     hints: (_, pod, container) => memoryHints(banks, ledger.shares, pod, container),
     reserve(request) {
       const { pod, container } = request;
-      if (demandOf(pod, container).size === 0 || blocksOf(pod, container).length > 0) return undefined;
+      const [demand, held] = [demandOf(pod, container), blocksOf(pod, container)];
+      // A resize that was refused while the pod ran takes effect when it is admitted again after a reboot.
+      const mayDiffer = request.adopted || isPlainInit(pod, container);
+      const suits = mayDiffer || held.every(({ resource, bytes }) => demand.get(resource) === bytes);
+      if (demand.size === 0 || (held.length > 0 && suits)) return undefined;
+      ledger.drop(pod.metadata.uid, container.name);
       const choice = chooseMemory(banks, ledger.shares, request);
       const refused = choice.kind === "refused";
       context.onDecision?.({ manager: "memory", scope: "container", refused, boundaries: [] });
