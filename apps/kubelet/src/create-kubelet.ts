@@ -11,6 +11,7 @@ import { wireNode } from "./wire-node.ts";
 import { wirePlugins } from "./wire-plugins.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
 import { wirePressure } from "./wire-pressure.ts";
+import { wireReload } from "./wire-reload.ts";
 import { wireResources } from "./wire-resources.ts";
 import { wireServer } from "./wire-server.ts";
 import { wireSetup } from "./wire-setup.ts";
@@ -43,6 +44,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       const shared = { nodeName, layout, host, network, clock, random, events: api?.events ?? discardEvents };
       const wiring: Wiring = {
         config,
+        live: wireReload(config, ports, shared),
         ports,
         observers,
         plugins: wirePlugins(ports, layout),
@@ -67,6 +69,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
         node,
         resources.attach(node, pods.sync),
         pods,
+        wiring.live,
         wiring.plugins,
         devices,
         stats,

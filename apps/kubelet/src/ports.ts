@@ -1,4 +1,5 @@
 import type { Clock, Logger, Random, Subscribe } from "@kubelet-ts/base";
+import type { LoadedConfig } from "@kubelet-ts/config";
 import type { Gzip } from "@kubelet-ts/container-logs";
 import type { CriCall, CriClient } from "@kubelet-ts/cri-client";
 import type { DBus, Host, Network } from "@kubelet-ts/host";
@@ -35,6 +36,8 @@ export interface Ports {
   readonly loadShutdown: () => Promise<typeof import("@kubelet-ts/eviction/shutdown")>;
   /** Called once the agent has been put together and starts its work. */
   readonly onReady?: () => void;
+  /** Resolves when a reload is asked for, with what the flags and files then say. */
+  readonly nextConfig?: (signal: AbortSignal) => Promise<LoadedConfig>;
   readonly gzip?: Gzip;
   readonly logger: Logger;
   readonly setVerbosity?: (level: number) => void;

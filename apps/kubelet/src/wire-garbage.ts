@@ -14,7 +14,7 @@ export interface GarbageParts extends Service {
 
 /** The parts that remove dead containers and unused images. */
 export function wireGarbage(
-  { config, ports, observers, common }: Wiring,
+  { config, live, ports, observers, common }: Wiring,
   node: NodeParts,
   { sync }: PodParts,
 ): GarbageParts {
@@ -38,10 +38,10 @@ export function wireGarbage(
       await untilWatched(node.runtime.state, ({ ready }) => ready, signal);
     },
     policy: () => ({
-      highThresholdPercent: config.imageGCHighThresholdPercent,
-      lowThresholdPercent: config.imageGCLowThresholdPercent,
-      minAgeMs: config.imageMinimumGCAge,
-      maxAgeMs: config.imageMaximumGCAge,
+      highThresholdPercent: live.get().imageGCHighThresholdPercent,
+      lowThresholdPercent: live.get().imageGCLowThresholdPercent,
+      minAgeMs: live.get().imageMinimumGCAge,
+      maxAgeMs: live.get().imageMaximumGCAge,
     }),
   });
   sync.onChange((uid) => {

@@ -1,9 +1,11 @@
 import { KubeletError } from "@kubelet-ts/base";
+import type { KubeletConfig } from "@kubelet-ts/config";
 import {
   createImagePuller,
   loadCredentialProviders,
   type CredentialProvider,
   type ImagePuller,
+  type PullLimits,
 } from "@kubelet-ts/image-puller";
 import { serviceAccounts } from "@kubelet-ts/kube-client";
 import type { ApiParts } from "./wire-api.ts";
@@ -17,15 +19,21 @@ async function credentialProvidersOf({ config, ports }: Wiring): Promise<readonl
   throw new KubeletError("INVALID_CONFIG", `--image-credential-provider-config: ${loaded.problems.join("; ")}`);
 }
 
-export async function wireImages(wiring: Wiring, api: ApiParts | undefined): Promise<ImagePuller> {
-  const { config, ports, observers, common } = wiring;
-  return createImagePuller({
-    ...common("image-puller"),
-    ...observers.imagePuller,
-    images: ports.cri.images,
+function pullLimits(config: KubeletConfig): PullLimits {
+  return {
     maxParallelPulls: config.serializeImagePulls ? 1 : (config.maxParallelImagePulls ?? Infinity),
     pullsPerSecond: config.registryPullQPS,
     pullBurst: config.registryBurst,
+  };
+}
+
+export async function wireImages(wiring: Wiring, api: ApiParts | undefined): Promise<ImagePuller> {
+  const { config, live, ports, observers, common } = wiring;
+  const puller = createImagePuller({
+    ...common("image-puller"),
+    ...observers.imagePuller,
+    images: ports.cri.images,
+    limits: () => pullLimits(live.get()),
     dockerConfig: { rootDir: config.rootDir, ...ports.userDirs },
     credentialProviders: await credentialProvidersOf(wiring),
     secret: api?.objects.secret,
@@ -34,4 +42,6 @@ export async function wireImages(wiring: Wiring, api: ApiParts | undefined): Pro
       token: api.objects.token,
     },
   });
+  live.onChange(puller.reconsider);
+  return puller;
 }

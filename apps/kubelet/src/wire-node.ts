@@ -1,10 +1,11 @@
 import { createWatched, runTogether, type Service, type Watched, type WritableWatched } from "@kubelet-ts/base";
 import type { CgroupsOptions } from "@kubelet-ts/cgroups";
-import { kubeletVersion } from "@kubelet-ts/config";
+import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
 import {
   createNodeStatus,
   createRuntimeMonitor,
   inspectMachine,
+  type CapacitySettings,
   type NodeReporter,
   type Pressure,
   type RuntimeMonitor,
@@ -21,6 +22,10 @@ export interface NodeParts extends Service, CgroupParts {
   readonly volumesInUse: WritableWatched<readonly string[] | undefined>;
 }
 
+function withheld({ allocatableIgnoresEviction, evictionHard }: KubeletConfig): CapacitySettings["evictionHard"] {
+  return allocatableIgnoresEviction ? undefined : evictionHard;
+}
+
 export async function wireNode(
   wiring: Wiring,
   api: ApiParts | undefined,
@@ -30,7 +35,7 @@ export async function wireNode(
   devices: DeviceParts["forNode"],
   signal: AbortSignal,
 ): Promise<NodeParts> {
-  const { config, ports, common } = wiring;
+  const { config, live, ports, common } = wiring;
   const { kubeReserved, systemReserved } = config;
   const addressing = {
     ...common("node-status"),
@@ -44,11 +49,14 @@ export async function wireNode(
       systemReserved,
       maxPods: config.maxPods,
       podsPerCore: config.podsPerCore,
-      evictionHard: config.allocatableIgnoresEviction ? undefined : config.evictionHard,
+      evictionHard: withheld(config),
       storageDir: config.localStorageCapacityIsolation ? config.rootDir : undefined,
     },
     signal,
   );
+  const allocatable = createWatched(machine.allocatable);
+  live.addVet(async (wanted) => void machine.allocatableWith(withheld(wanted)));
+  live.onChange((inForce) => allocatable.set(machine.allocatableWith(withheld(inForce))));
   const runtime = createRuntimeMonitor({
     ...common("node-status"),
     runtime: ports.cri,
@@ -59,6 +67,7 @@ export async function wireNode(
     ...addressing,
     ...devices,
     machine,
+    allocatable,
     runtime,
     pressure,
     problems,

@@ -51,7 +51,7 @@ export async function wirePods(
   node: NodeParts,
   resources: ResourceParts,
 ): Promise<PodParts> {
-  const { config, ports, observers, common } = wiring;
+  const { config, live, ports, observers, common } = wiring;
   const { runtime } = ports.cri;
   const { cgroups } = node;
   const { current, capacity, allocatable, addresses } = node.status;
@@ -68,10 +68,12 @@ export async function wirePods(
     ...common("container-logs"),
     runtime,
     gzip: ports.gzip,
-    maxSizeBytes: Number(wholeUnits(config.containerLogMaxSize)),
-    maxFiles: config.containerLogMaxFiles,
+    rotation: () => ({
+      maxSizeBytes: Number(wholeUnits(live.get().containerLogMaxSize)),
+      maxFiles: live.get().containerLogMaxFiles,
+      monitorIntervalMs: live.get().containerLogMonitorInterval,
+    }),
     maxWorkers: config.containerLogMaxWorkers,
-    monitorIntervalMs: config.containerLogMonitorInterval,
   });
   const volumes = wireVolumes(wiring, api, node);
   const prober = createProber({
@@ -80,7 +82,7 @@ export async function wirePods(
     exec: (containerId, command, timeoutMs, signal) => podRuntime.exec(containerId, command, timeoutMs, signal),
     nodeIps: addresses.get,
     execTimeoutFails: config.features.ExecProbeTimeout,
-    earlyProbes: () => config.earlyProbes,
+    earlyProbes: () => live.get().earlyProbes,
   });
   const podRuntime: PodRuntime = createPodRuntime({
     ...common("pod-runtime"),

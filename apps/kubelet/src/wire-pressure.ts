@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { runTogether, type Service, type Watched } from "@kubelet-ts/base";
 import type { KubeletConfig } from "@kubelet-ts/config";
 import {
@@ -28,9 +29,10 @@ function evictionPolicy(config: KubeletConfig): EvictionPolicy {
 
 /** The parts that keep the node from running out of memory, disk or process ids. */
 export function wirePressure(wiring: Wiring, node: NodeParts, pods: PodParts, { load }: StatsParts): PressureParts {
-  const { config, observers, common } = wiring;
+  const { config, live, observers, common } = wiring;
   const garbage = wireGarbage(wiring, node, pods);
-  const policy = evictionPolicy(config);
+  let policy = evictionPolicy(config);
+  live.onChange((inForce) => (policy = evictionPolicy(inForce)));
   const eviction = createEviction({
     ...common("eviction"),
     ...observers.eviction,
@@ -43,6 +45,11 @@ export function wirePressure(wiring: Wiring, node: NodeParts, pods: PodParts, { 
       sampleNode: async (signal) => (await load()).sampleNode(signal),
       samplePods: async (options, signal) => (await load()).samplePods(options, signal),
     },
+  });
+  live.addVet(async (wanted, signal) => {
+    const next = evictionPolicy(wanted);
+    // It asks the runtime, and a stuck one must not hold up a new log level.
+    if (!isDeepStrictEqual(next, policy)) await eviction.vet(next, signal);
   });
   pods.admission.add(eviction.admit);
   return { ...runTogether(garbage, eviction, createOomWatcher(common("oom-watcher"))), pressure: eviction.pressure };

@@ -7,7 +7,7 @@ import type { PodParts } from "./wire-pods.ts";
 import type { Wiring } from "./wiring.ts";
 
 export function wireServer(
-  { config, ports, observers, common }: Wiring,
+  { config, live, ports, observers, common }: Wiring,
   api: ApiParts | undefined,
   pods: PodParts,
   extraRoutes: readonly ExtraRoute[],
@@ -22,7 +22,7 @@ export function wireServer(
     runtime: ports.cri.runtime,
     readLogs: pods.logs.read,
     manifests: pods.sources.store,
-    configuration: () => shownConfiguration(config),
+    configuration: () => shownConfiguration(live.get()),
     setVerbosity: ports.setVerbosity,
     checkpointDir: `${config.rootDir}/checkpoints`,
 

@@ -5,6 +5,7 @@ import type { Host, Network } from "@kubelet-ts/host";
 import type { EventRecorder, Layout } from "@kubelet-ts/kube-model";
 import type { PluginRegistry } from "@kubelet-ts/plugins";
 import type { Ports } from "./ports.ts";
+import type { Reload } from "./wire-reload.ts";
 
 /** The options that nearly every factory takes. */
 export interface Common {
@@ -20,7 +21,9 @@ export interface Common {
 
 /** What each group of parts is wired from. */
 export interface Wiring {
+  /** As it was at the start. A setting that can be reloaded is read from `live`. */
   readonly config: KubeletConfig;
+  readonly live: Reload;
   readonly ports: Ports;
   readonly observers: Observers;
   readonly plugins: PluginRegistry;

@@ -1,5 +1,5 @@
 import { isRecord } from "@kubelet-ts/kube-model/documents";
-import { fill, type Setting } from "./setting.ts";
+import { fill, valueAt, type Setting } from "./setting.ts";
 import { FILE_SETTINGS, type KubeletConfig } from "./settings.ts";
 
 function isEmpty(value: unknown): boolean {
@@ -16,9 +16,7 @@ function shown(value: unknown, { type, fallback }: Setting): unknown {
 
 /** What `/configz` shows: the fields of a KubeletConfiguration, in the Go kubelet's form. */
 export function shownConfiguration(config: KubeletConfig): Record<string, unknown> {
-  const valueAt = (key: string): unknown =>
-    key.split(".").reduce<unknown>((parent, name) => (isRecord(parent) ? parent[name] : undefined), config);
-  const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(key), setting));
+  const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(config, key), setting));
   // Go shows these only once they are set, and the policy can have no value here but its default.
   const hasOwnIdCount = config.userNamespaces.idsPerPod !== FILE_SETTINGS.userNamespaces.idsPerPod.fallback;
   return {

@@ -1,3 +1,4 @@
+import { isRecord } from "@kubelet-ts/kube-model/documents";
 import type { ValueType } from "./value-type.ts";
 
 /** What this kubelet does with a setting. Each reason completes "because ...". */
@@ -70,6 +71,10 @@ export function fill(
       isSetting(entry) ? valueOf(prefix + name, entry) : fill(entry, valueOf, `${prefix}${name}.`),
     ]),
   );
+}
+
+export function valueAt(values: object, key: string): unknown {
+  return key.split(".").reduce<unknown>((parent, name) => (isRecord(parent) ? parent[name] : undefined), values);
 }
 
 export const SECOND = 1000;

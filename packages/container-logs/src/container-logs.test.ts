@@ -6,7 +6,7 @@ import { createFakeHost } from "@kubelet-ts/host/testing";
 import { makeObservedContainer } from "@kubelet-ts/kube-model/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createContainerLogs, type ContainerLogsOptions, type LogQuery } from "./index.ts";
+import { createContainerLogs, type ContainerLogsOptions, type LogQuery, type RotationPolicy } from "./index.ts";
 import { inlineGzip } from "./testing/index.ts";
 
 const FOLDER = "/var/log/pods/p/main";
@@ -18,7 +18,7 @@ const record = (content: string, tag = "F", time = "2025-01-01T00:00:00.5Z") => 
 const numbers = (count: number) => Array.from({ length: count }, (_, index) => `${index}\n`).join("");
 
 /** A runtime that, like a real one, keeps writing to the file that it has open until it is told to reopen. */
-function setUp(options: Partial<ContainerLogsOptions> = {}) {
+function setUp(options: Partial<ContainerLogsOptions & RotationPolicy> = {}) {
   const clock = createVirtualClock();
   const host = createFakeHost({ clock });
   const logger = createRecordingLogger();
@@ -48,7 +48,8 @@ function setUp(options: Partial<ContainerLogsOptions> = {}) {
   };
   reopen();
   const runtime = { reopenContainerLog: async () => reopen() };
-  const logs = createContainerLogs({ runtime, host: { files }, gzip: inlineGzip, clock, logger, ...options });
+  const rotation = () => options;
+  const logs = createContainerLogs({ runtime, rotation, host: { files }, gzip: inlineGzip, clock, logger, ...options });
   const setState = (state: "running" | "exited") =>
     logs.track("p", { sandboxes: [], containers: [{ ...CONTAINER, state }] });
 
@@ -285,7 +286,7 @@ describe("following", () => {
 });
 
 describe("rotation", () => {
-  function running(options: Partial<ContainerLogsOptions> = {}) {
+  function running(options: Parameters<typeof setUp>[0] = {}) {
     const node = setUp({ maxSizeBytes: 100, maxFiles: 4, ...options });
     node.setState("running");
     return { ...node, service: start(node.logs), fill: (mark = "") => node.print(mark.padEnd(100, ".")) };
@@ -381,6 +382,18 @@ describe("rotation", () => {
     await clock.advance(60_000);
     expect(names()).toHaveLength(2);
     expect(await read()).toBe("only\n");
+  });
+
+  test("a new policy holds for a container that is running already", async () => {
+    let policy = { maxSizeBytes: -1, maxFiles: 5 };
+    const { clock, fill, names } = running({ rotation: () => policy });
+    await clock.advance(60_000);
+    policy = { maxSizeBytes: 100, maxFiles: 2 };
+    for (const mark of "abc") {
+      fill(mark);
+      await clock.advance(10_000);
+    }
+    expect(names()).toEqual(["0.log", expect.stringMatching(/^0\.log\.[\d-]+$/)]);
   });
 
   test("a size below zero turns rotation off", async () => {

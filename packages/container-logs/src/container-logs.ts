@@ -17,18 +17,14 @@ import type { ObservedContainer, ObservedPod, PodUid } from "@kubelet-ts/kube-mo
 import { systemGzip, type Gzip } from "./gzip.ts";
 import { readLog } from "./read.ts";
 import type { LogQuery } from "./render.ts";
-import { guardSize } from "./size-guard.ts";
+import { guardSize, type RotationPolicy } from "./size-guard.ts";
 
 export interface ContainerLogsOptions {
   runtime: { reopenContainerLog(request: { containerId: string }, options: { signal: AbortSignal }): Promise<unknown> };
-  /** A file is rotated at this size, 10 MiB by default. Below zero, none ever is. */
-  maxSizeBytes?: number;
-  /** For each container, the current file included: at least 2, and 5 by default. */
-  maxFiles?: number;
+  /** Read at each check, so that a reload needs no restart. */
+  rotation?: () => Partial<RotationPolicy>;
   /** How many files are compressed at once, 1 by default. */
   maxWorkers?: number;
-  /** The longest time from a write to a check of the size, 10 s by default. */
-  monitorIntervalMs?: number;
   host?: Pick<Host, "files">;
   gzip?: Gzip;
   clock?: Clock;
@@ -54,10 +50,8 @@ const LONGEST_COMPRESSION_MS = 60_000;
 
 export function createContainerLogs({
   runtime,
-  maxSizeBytes = 10 * 1024 * 1024,
-  maxFiles = 5,
+  rotation = () => ({}),
   maxWorkers = 1,
-  monitorIntervalMs = 10_000,
   host = systemHost,
   gzip = systemGzip,
   clock = systemClock,
@@ -67,6 +61,11 @@ export function createContainerLogs({
   const tasks = createTasks();
   const compressions = createLimiter({ slots: maxWorkers, maxHoldMs: LONGEST_COMPRESSION_MS, clock });
   const runningById = new Map<string, { uid: PodUid; running: WritableWatched<boolean> }>();
+
+  function policy(): RotationPolicy {
+    const { maxSizeBytes = 10 * 1024 * 1024, maxFiles = 5, monitorIntervalMs = 10_000 } = rotation();
+    return { maxSizeBytes: maxSizeBytes < 0 ? Infinity : maxSizeBytes, maxFiles, monitorIntervalMs };
+  }
 
   async function rotateWhile(
     running: Watched<boolean>,
@@ -79,9 +78,9 @@ export function createContainerLogs({
     // Not under the container's signal: a reopening that was begun is seen through, to know which file is current.
     const reopen = (): Promise<unknown> =>
       runtime.reopenContainerLog({ containerId: container.id }, { signal: parent });
-    const log = { ...ports, logPath: container.logPath, maxFiles, compressions, reopen, signal };
+    const log = { ...ports, logPath: container.logPath, compressions, reopen, signal };
     try {
-      await guardSize(log, { maxSizeBytes, monitorIntervalMs }, logger);
+      await guardSize(log, policy, logger);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
@@ -97,7 +96,7 @@ export function createContainerLogs({
       if (runningById.has(id)) continue;
       const running = createWatched(true);
       runningById.set(id, { uid, running });
-      if (maxSizeBytes >= 0 && logPath !== "") tasks.spawn((signal) => rotateWhile(running, { id, logPath }, signal));
+      if (logPath !== "") tasks.spawn((signal) => rotateWhile(running, { id, logPath }, signal));
     }
   }
 

@@ -7,3 +7,4 @@ export {
 export type { Gzip } from "./gzip.ts";
 export type { LogStream } from "./record.ts";
 export type { LogQuery } from "./render.ts";
+export type { RotationPolicy } from "./size-guard.ts";

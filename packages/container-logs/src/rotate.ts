@@ -5,8 +5,6 @@ import type { LogPorts } from "./read.ts";
 /** The log of one running container. */
 export interface RotatingLog extends LogPorts {
   readonly logPath: string;
-  /** The current file included. */
-  readonly maxFiles: number;
   readonly compressions: Limiter;
   /** Has the runtime write to a new file at `logPath`. */
   reopen(): Promise<unknown>;
@@ -29,8 +27,8 @@ async function compress({ files, gzip, logPath, signal }: RotatingLog, stamp: St
 }
 
 /** Removes the oldest files and compresses all but the newest, which a log shipper may still be reading. */
-async function tidy(log: RotatingLog, stamps: readonly Stamp[]): Promise<void> {
-  const kept = stamps.slice(-Math.max(1, log.maxFiles - 1));
+async function tidy(log: RotatingLog, stamps: readonly Stamp[], maxFiles: number): Promise<void> {
+  const kept = stamps.slice(-Math.max(1, maxFiles - 1));
   for (const stamp of stamps.slice(0, -kept.length)) {
     for (const path of Object.values(rotatedPaths(log.logPath, stamp))) await log.files.remove(path);
   }
@@ -38,7 +36,7 @@ async function tidy(log: RotatingLog, stamps: readonly Stamp[]): Promise<void> {
 }
 
 /** A crash at any step loses nothing: a missing file is reopened, and the next rotation finishes the tidying. */
-export async function rotate(log: RotatingLog): Promise<void> {
+export async function rotate(log: RotatingLog, maxFiles: number): Promise<void> {
   const { files, clock, logPath } = log;
   const stamps = await listStamps(files, logPath);
   const stamp = nextStamp(clock.nowMs(), stamps.at(-1));
@@ -53,5 +51,5 @@ export async function rotate(log: RotatingLog): Promise<void> {
       throw error;
     }
   }
-  await tidy(log, [...stamps, stamp]);
+  await tidy(log, [...stamps, stamp], maxFiles);
 }

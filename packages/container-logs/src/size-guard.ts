@@ -2,8 +2,12 @@ import { createWakeup, sleep, type Logger } from "@kubelet-ts/base";
 import { tryWatch } from "./read.ts";
 import { rotate, type RotatingLog } from "./rotate.ts";
 
-export interface SizePolicy {
+export interface RotationPolicy {
+  /** A file is rotated at this size, 10 MiB by default. Below zero, none ever is. */
   readonly maxSizeBytes: number;
+  /** For each container, the current file included: at least 2, and 5 by default. */
+  readonly maxFiles: number;
+  /** The longest time from a write to a check of the size, 10 s by default. */
   readonly monitorIntervalMs: number;
 }
 
@@ -14,7 +18,7 @@ const MIN_PAUSE_MS = 100;
 const QUIET_RECHECK_MS = 120_000;
 
 /** How long a log of this size, which grows at this rate, can be left alone. */
-function pauseMs({ maxSizeBytes, monitorIntervalMs }: SizePolicy, sizeBytes: number, bytesPerMs: number): number {
+function pauseMs({ maxSizeBytes, monitorIntervalMs }: RotationPolicy, sizeBytes: number, bytesPerMs: number): number {
   const untilFullMs = (maxSizeBytes - sizeBytes) / Math.max(BURST_BYTES_PER_MS, 2 * bytesPerMs);
   return Math.min(monitorIntervalMs, Math.max(MIN_PAUSE_MS, untilFullMs));
 }
@@ -23,7 +27,7 @@ function pauseMs({ maxSizeBytes, monitorIntervalMs }: SizePolicy, sizeBytes: num
  * Keeps one log within its size until the signal aborts. A watch that lasts for one write ends the wait of a quiet log,
  * and a pause follows it: so a quiet log costs next to nothing, and a busy one a check for each pause, not each line.
  */
-export async function guardSize(log: RotatingLog, policy: SizePolicy, logger: Logger): Promise<never> {
+export async function guardSize(log: RotatingLog, policy: () => RotationPolicy, logger: Logger): Promise<never> {
   const { files, clock, logPath, signal } = log;
   let last = { sizeBytes: 0, atMs: clock.monotonicMs() };
   let bytesPerMs = 0;
@@ -34,8 +38,8 @@ export async function guardSize(log: RotatingLog, policy: SizePolicy, logger: Lo
     const now = { sizeBytes: info?.size ?? 0, atMs: clock.monotonicMs() };
     bytesPerMs = (now.sizeBytes - last.sizeBytes) / Math.max(1, now.atMs - last.atMs);
     last = now;
-    if (info && (info.size === 0 || info.size < policy.maxSizeBytes)) return true;
-    await (info ? rotate(log) : log.reopen());
+    if (info && (info.size === 0 || info.size < policy().maxSizeBytes)) return true;
+    await (info ? rotate(log, policy().maxFiles) : log.reopen());
     last = { ...now, sizeBytes: 0 };
     return false;
   }
@@ -54,15 +58,15 @@ export async function guardSize(log: RotatingLog, policy: SizePolicy, logger: Lo
   }
 
   // The first look comes soon, to learn the rate, but not while the pod is starting.
-  await sleep(clock, Math.min(1000, pauseMs(policy, 0, 0)), signal);
+  await sleep(clock, Math.min(1000, pauseMs(policy(), 0, 0)), signal);
   for (;;) {
     try {
       await checkThenAwaitWrite();
-      await sleep(clock, pauseMs(policy, last.sizeBytes, bytesPerMs), signal);
+      await sleep(clock, pauseMs(policy(), last.sizeBytes, bytesPerMs), signal);
     } catch (error) {
       signal.throwIfAborted();
       logger.error("Failed to rotate a container's log", error, { path: logPath });
-      await sleep(clock, policy.monitorIntervalMs, signal);
+      await sleep(clock, policy().monitorIntervalMs, signal);
     }
   }
 }

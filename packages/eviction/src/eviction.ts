@@ -3,8 +3,9 @@ import { createWatched, runTogether, silentLogger, systemClock, type Service, ty
 import { systemHost } from "@kubelet-ts/host";
 import { discardEvents, type AdmissionCheck } from "@kubelet-ts/kube-model";
 import { admitUnderPressure } from "./admit.ts";
+import type { EvictionPolicy } from "./assess.ts";
 import { evict, sampleEvictablePods } from "./evict.ts";
-import { createGuard, type Guard } from "./guard.ts";
+import { createGuard, vetThresholds, type Guard } from "./guard.ts";
 import { watchMemory } from "./memory-watch.ts";
 import type { Context, EvictionOptions } from "./options.ts";
 import { MIN_PERIOD_MS, PERIOD_MS, repeating } from "./pacing.ts";
@@ -14,6 +15,8 @@ import { checkStorageLimits, hasStorageLimit } from "./storage-limits.ts";
 export interface Eviction extends Service {
   readonly pressure: Watched<readonly Pressure[]>;
   readonly admit: AdmissionCheck;
+  /** For a policy that is about to come into force: throws if it would evict every pod even from an empty machine. */
+  vet(policy: EvictionPolicy, signal: AbortSignal): Promise<void>;
 }
 
 export function createEviction(options: EvictionOptions): Eviction {
@@ -47,5 +50,10 @@ export function createEviction(options: EvictionOptions): Eviction {
     polling(guardAgainst("PIDPressure")),
     repeating(context, checkLimits),
   );
-  return { ...loops, pressure, admit: (pod) => admitUnderPressure(pod, pressure.get()) };
+  return {
+    ...loops,
+    pressure,
+    admit: (pod) => admitUnderPressure(pod, pressure.get()),
+    vet: ({ thresholds }, signal) => vetThresholds(context, thresholds, signal),
+  };
 }

@@ -40,6 +40,17 @@ async function tryToReclaim(
   }
 }
 
+/** Throws for a threshold that this machine could never meet. */
+export async function vetThresholds(context: Context, all: readonly Threshold[], signal: AbortSignal): Promise<void> {
+  for (const condition of new Set(all.map((threshold) => SIGNALS[threshold.signal].pressure))) {
+    const readings = await read(context, condition, signal);
+    for (const threshold of all) {
+      const reading = readings.get(threshold.signal);
+      if (reading) requireAttainable(threshold, reading.capacity);
+    }
+  }
+}
+
 export function createGuard(context: Context, condition: Pressure, onLook: (holds: boolean) => void): Guard {
   const { nodeName, policy, events, clock } = context;
   const vetted = new Set<string>();

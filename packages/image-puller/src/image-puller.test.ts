@@ -158,15 +158,25 @@ describe("limits", () => {
     [2, [1000, 1000, 2000]],
     [Infinity, [1000, 1000, 1000]],
   ])("at most %d pulls run at once", async (maxParallelPulls, expected) => {
-    const { clock, readyAtMs } = setUp({ maxParallelPulls });
+    const { clock, readyAtMs } = setUp({ limits: () => ({ maxParallelPulls }) });
     const times = ["a", "b", "c"].map((name) => readyAtMs(podOf(name, { image: `${name}:1` })));
     expect(await clock.drive(Promise.all(times))).toEqual(expected);
   });
 
   test("a pull beyond the rate fails", async () => {
-    const { ensure } = setUp({ pullsPerSecond: 1, pullBurst: 1 });
+    const { ensure } = setUp({ limits: () => ({ pullsPerSecond: 1, pullBurst: 1 }) });
     await ensure(podOf("p"));
     expect(await ensure(podOf("q", { image: "a:1" }))).toMatchObject({ wait: { message: "pull QPS exceeded" } });
+  });
+
+  test("new limits let a waiting pull start at once, and one through that the old rate would fail", async () => {
+    let limits = { maxParallelPulls: 1, pullsPerSecond: 0.01, pullBurst: 1 };
+    const { clock, puller, readyAtMs } = setUp({ limits: () => limits });
+    const times = ["a", "b"].map((name) => readyAtMs(podOf(name, { image: `${name}:1` })));
+    await clock.advance(300);
+    limits = { maxParallelPulls: 2, pullsPerSecond: 5, pullBurst: 10 };
+    puller.reconsider();
+    expect(await clock.drive(Promise.all(times))).toEqual([1000, 1300]);
   });
 
   test("equal pulls are shared, and outlive the pod that began them", async () => {
@@ -266,7 +276,7 @@ describe("early pulls", () => {
   });
 
   test("one that fails records nothing, starts no back-off and uses up no rate", async () => {
-    const { clock, fake, puller, ensure, events } = setUp({ pullsPerSecond: 1, pullBurst: 1 });
+    const { clock, fake, puller, ensure, events } = setUp({ limits: () => ({ pullsPerSecond: 1, pullBurst: 1 }) });
     const pod = podOf("p", { image: "late:1" });
     puller.prefetch(pod, forever());
     await clock.advance(0);
@@ -300,7 +310,7 @@ describe("credentials", () => {
   });
 
   test("a pod without the password does not share the pull of one that has it", async () => {
-    const { clock, readyAtMs, putSecret } = setUp({ maxParallelPulls: Infinity });
+    const { clock, readyAtMs, putSecret } = setUp({ limits: () => ({ maxParallelPulls: Infinity }) });
     putSecret("login", { auths: { "r.test": LOGIN } });
     const times = [readyAtMs(withSecrets("p", "login")), readyAtMs(withSecrets("q"))];
     expect(await clock.drive(Promise.all(times))).toEqual([1000, "failed"]);

@@ -40,6 +40,8 @@ export interface ImagePuller extends Service {
   /** Starts the pulls that a new pod will need. They end with the signal, or when the pod is forgotten. */
   prefetch(pod: Pod, signal: AbortSignal): void;
   forget(uid: PodUid): void;
+  /** Call it when `limits` have changed, so that waiting pulls start at once. */
+  reconsider(): void;
 }
 
 /** One call of `ensure`. */
@@ -198,6 +200,7 @@ export function createImagePuller(options: ImagePullerOptions): ImagePuller {
       }
     },
     prefetch: earlyPulls.begin,
+    reconsider: pulls.reconsider,
     forget(uid) {
       earlyPulls.forget(uid);
       backOff.forget(uid);

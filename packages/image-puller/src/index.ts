@@ -1,6 +1,6 @@
 export { createImagePuller, type EnsuredImage, type ImagePuller } from "./image-puller.ts";
 export type { DockerConfigDirs } from "./node-keyring.ts";
-export type { ImagePullerOptions } from "./options.ts";
+export type { ImagePullerOptions, PullLimits } from "./options.ts";
 export {
   loadCredentialProviders,
   type CredentialProvider,

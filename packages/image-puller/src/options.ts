@@ -7,14 +7,19 @@ import type { CredentialProvider } from "./provider-config.ts";
 import type { ServiceAccounts } from "./provider-identity.ts";
 import type { SecretLookup } from "./pull-secrets.ts";
 
-export interface ImagePullerOptions {
-  images: Pick<CriClient["images"], "imageStatus" | "pullImage">;
+export interface PullLimits {
   /** One by default, which is the kubelet's `serializeImagePulls`. `Infinity` is no limit. */
   maxParallelPulls?: number;
   /** Five by default, and zero is no limit. A pull beyond the rate fails and backs off. */
   pullsPerSecond?: number;
   /** Ten by default. */
   pullBurst?: number;
+}
+
+export interface ImagePullerOptions {
+  images: Pick<CriClient["images"], "imageStatus" | "pullImage">;
+  /** Read whenever a pull could start, so that a reload needs no restart. */
+  limits?: () => PullLimits;
   /** Finds pull secrets. Without it, as on a node with no API server, each counts as missing. */
   secret?: SecretLookup;
   /** Without it, no Docker config is read. */

@@ -16,7 +16,7 @@ interface Ask {
 async function simulate(slots: number, asks: readonly Ask[]) {
   const [clock, tasks] = [createVirtualClock(), createTasks()];
   const running = start(tasks);
-  const queue = createPullQueue({ slots, perSecond: 0, burst: 0, tasks, clock });
+  const queue = createPullQueue({ limits: () => ({ slots, perSecond: 0, burst: 0 }), tasks, clock });
   const { signal } = new AbortController();
   let [active, peak] = [0, 0];
   async function pull(shared: AbortSignal) {

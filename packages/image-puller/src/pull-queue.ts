@@ -1,4 +1,12 @@
-import { createScope, createTokenBucket, onAbort, type Clock, type Scope, type Tasks } from "@kubelet-ts/base";
+import {
+  createScope,
+  createTokenBucket,
+  onAbort,
+  type Clock,
+  type Scope,
+  type Tasks,
+  type TokenBucket,
+} from "@kubelet-ts/base";
 
 export type PullOutcome =
   | { readonly kind: "pulled"; readonly imageRef: string; readonly durationMs: number }
@@ -15,10 +23,14 @@ export interface PullRequest {
   pull(signal: AbortSignal): Promise<PullOutcome>;
 }
 
+export interface QueueLimits {
+  readonly slots: number;
+  readonly perSecond: number;
+  readonly burst: number;
+}
+
 export interface PullQueueOptions {
-  slots: number;
-  perSecond: number;
-  burst: number;
+  limits: () => QueueLimits;
   tasks: Tasks;
   clock: Clock;
 }
@@ -26,6 +38,8 @@ export interface PullQueueOptions {
 /** Decides which pulls run. One is cancelled once nobody wants it, and an early one gives way to any other. */
 export interface PullQueue {
   request(request: PullRequest, signal: AbortSignal): Promise<PullOutcome>;
+  /** Starts what changed limits now allow. */
+  reconsider(): void;
 }
 
 interface Asker {
@@ -40,19 +54,26 @@ interface Running {
 
 const isEarly = ({ request }: Asker): boolean => request.early;
 
-export function createPullQueue({ slots, perSecond, burst, tasks, clock }: PullQueueOptions): PullQueue {
+export function createPullQueue({ limits, tasks, clock }: PullQueueOptions): PullQueue {
   const queued = new Set<Asker>();
   // By key. A cancelled pull keeps its slot until its call has ended.
   const running = new Map<string, Running>();
-  // Early pulls get only what the others leave of the rate, so they never make one of those fail.
-  const rate = createTokenBucket({ perSecond, burst, clock });
-  const spareRate = createTokenBucket({ perSecond, burst, clock });
+  let rates: { perSecond: number; burst: number; main: TokenBucket; spare: TokenBucket } | undefined;
+
+  /** Early pulls get only what the others leave of the rate, so they never make one of those fail. */
+  function takeToken(early: boolean): boolean {
+    const { perSecond, burst } = limits();
+    const bucket = (): TokenBucket => createTokenBucket({ perSecond, burst, clock });
+    if (rates?.perSecond !== perSecond || rates.burst !== burst)
+      rates = { perSecond, burst, main: bucket(), spare: bucket() };
+    const hasSpare = rates.spare.tryTake();
+    return early ? hasSpare : rates.main.tryTake();
+  }
 
   async function run({ key, early, pull }: PullRequest, entry: Running, stop: AbortSignal): Promise<void> {
     const { askers, scope } = entry;
     const detach = onAbort(stop, () => scope.cancel(stop.reason));
-    const hasSpare = spareRate.tryTake();
-    const isAllowed = early ? hasSpare : rate.tryTake();
+    const isAllowed = takeToken(early);
     const outcome = await (isAllowed
       ? pull(scope.signal)
       : Promise.resolve<PullOutcome>({ kind: "failed", message: "pull QPS exceeded" }));
@@ -84,7 +105,7 @@ export function createPullQueue({ slots, perSecond, burst, tasks, clock }: PullQ
   }
 
   function dispatch(): void {
-    while (running.size < slots) {
+    while (running.size < limits().slots) {
       const startable = [...queued].filter(({ request }) => !running.has(request.key));
       const next = startable.find((asker) => !isEarly(asker)) ?? startable[0];
       if (!next) return;
@@ -101,6 +122,7 @@ export function createPullQueue({ slots, perSecond, burst, tasks, clock }: PullQ
   }
 
   return {
+    reconsider: dispatch,
     request: (request, signal) =>
       new Promise((resolve, reject) => {
         signal.throwIfAborted();

@@ -7,7 +7,7 @@ import { loginsFor, type Login } from "./keyring.ts";
 import { readNodeKeyring } from "./node-keyring.ts";
 import type { ImagePullerOptions } from "./options.ts";
 import { createPlugin } from "./provider-plugin.ts";
-import { createPullQueue, type PullOutcome } from "./pull-queue.ts";
+import { createPullQueue, type PullOutcome, type QueueLimits } from "./pull-queue.ts";
 import { keyringOfSecrets, type PullSecrets } from "./pull-secrets.ts";
 import type { Target } from "./target.ts";
 
@@ -33,6 +33,7 @@ export interface Pulls {
     details: PullDetails,
     signal: AbortSignal,
   ): Promise<Pulled | { kind: "failed"; message: string }>;
+  reconsider(): void;
 }
 
 /** Shorter passwords would blank out ordinary words of a message. */
@@ -50,9 +51,12 @@ function describeFailure(error: unknown, login: Login | undefined): string {
 
 export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
   const { images, dockerConfig, serviceAccounts, onPull, credentialProviders = [] } = options;
-  const { maxParallelPulls = 1, pullsPerSecond = 5, pullBurst = 10 } = options;
   const { host = systemHost, clock = systemClock, logger = silentLogger } = options;
-  const queue = createPullQueue({ slots: maxParallelPulls, perSecond: pullsPerSecond, burst: pullBurst, tasks, clock });
+  const limits = (): QueueLimits => {
+    const { maxParallelPulls = 1, pullsPerSecond = 5, pullBurst = 10 } = options.limits?.() ?? {};
+    return { slots: maxParallelPulls, perSecond: pullsPerSecond, burst: pullBurst };
+  };
+  const queue = createPullQueue({ limits, tasks, clock });
   const plugins = credentialProviders.map((provider) =>
     createPlugin(provider, { processes: host.processes, serviceAccounts, tasks, clock, logger }),
   );
@@ -102,6 +106,7 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
   }
 
   return {
+    reconsider: queue.reconsider,
     async inspect({ pod }, reference, signal) {
       const image = { image: reference, annotations: pod.metadata.annotations };
       return (await images.imageStatus({ image }, { signal })).image;

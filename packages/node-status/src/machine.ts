@@ -29,6 +29,11 @@ export interface MachineFacts {
   findAddresses?(signal: AbortSignal): Promise<readonly NodeAddress[]>;
 }
 
+export interface InspectedMachine extends MachineFacts, NodeResources {
+  /** What `allocatable` would be with other hard thresholds. Throws if they keep back more than the machine has. */
+  allocatableWith(evictionHard: CapacitySettings["evictionHard"]): ResourceList;
+}
+
 export interface InspectMachineOptions extends CapacitySettings, AddressSettings {
   /** The folder whose filesystem is the node's ephemeral storage. Without it, none is reported. */
   storageDir?: string;
@@ -127,10 +132,7 @@ function addressFinder(options: InspectMachineOptions): (signal: AbortSignal) =>
 }
 
 /** Reads the machine, with no API server and no runtime. Throws if the settings reserve more than the machine has. */
-export async function inspectMachine(
-  options: InspectMachineOptions,
-  signal: AbortSignal,
-): Promise<MachineFacts & NodeResources> {
+export async function inspectMachine(options: InspectMachineOptions, signal: AbortSignal): Promise<InspectedMachine> {
   const { host = systemHost, storageDir } = options;
   const findAddresses = addressFinder(options);
   const meminfo = await host.files.readText("/proc/meminfo");
@@ -145,5 +147,11 @@ export async function inspectMachine(
     systemInfo(host, meminfoBytes(meminfo, "SwapTotal")),
     findAddresses(signal),
   ]);
-  return { ...resources, system, addresses, findAddresses };
+  return {
+    ...resources,
+    system,
+    addresses,
+    findAddresses,
+    allocatableWith: (evictionHard) => nodeResources(hardware, { ...options, evictionHard }).allocatable,
+  };
 }

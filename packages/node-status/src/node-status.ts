@@ -29,6 +29,8 @@ import type { NodeRuntime, RuntimeState } from "./runtime-state.ts";
 
 export interface NodeStatusOptions extends NodeSettings {
   machine: MachineFacts;
+  /** Takes the place of the machine's, where a reload can change it. */
+  allocatable?: Watched<ResourceList>;
   /** Without one, the node needs no runtime to be ready. */
   runtime?: NodeRuntime;
   /** Without one, the Node exists only in `current()`. */
@@ -91,7 +93,7 @@ export function createNodeStatus(options: NodeStatusOptions): NodeReporter {
   const found = createWatched(machine.addresses, isDeepStrictEqual);
 
   const facts = (): NodeFacts => ({
-    machine,
+    machine: { ...machine, allocatable: options.allocatable?.get() ?? machine.allocatable },
     addresses: found.get(),
     runtime: runtime?.state.get(),
     images: runtime?.images.get(),
@@ -144,7 +146,7 @@ export function createNodeStatus(options: NodeStatusOptions): NodeReporter {
       await writer.run(scoped);
     });
     const inputs = [known, found, runtime?.state, runtime?.images, pressure, problems, volumesInUse, options.devices];
-    const subscriptions = inputs.map((input) => input?.onChange(writer.lookAgain));
+    const subscriptions = [...inputs, options.allocatable].map((input) => input?.onChange(writer.lookAgain));
     await tasks.run(signal).finally(() => subscriptions.forEach((cancel) => cancel?.()));
   }
 

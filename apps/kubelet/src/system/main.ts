@@ -1,5 +1,5 @@
-import { codeOf, createLogger, messageOf, systemClock, type Logger } from "@kubelet-ts/base";
-import { kubeletVersion, loadConfig, type KubeletConfig } from "@kubelet-ts/config";
+import { codeOf, createLogger, createWakeup, messageOf, systemClock, type Logger } from "@kubelet-ts/base";
+import { kubeletVersion, loadConfig, type KubeletConfig, type LoadedConfig } from "@kubelet-ts/config";
 import { systemHost } from "@kubelet-ts/host";
 import { createKubelet } from "../create-kubelet.ts";
 import { systemPorts } from "./ports.ts";
@@ -36,7 +36,15 @@ async function arrangeStop(config: KubeletConfig, stop: AbortController, logger:
   for (const name of ["SIGTERM", "SIGINT"] as const) process.once(name, () => stopFor(name));
 }
 
-async function run(config: KubeletConfig, warnings: readonly string[]): Promise<number> {
+/** A SIGHUP that comes before the agent is ready, or during a reload, is kept for the next call. */
+function rereadOnHangUp(argv: readonly string[]): (signal: AbortSignal) => Promise<LoadedConfig> {
+  const hangUps = createWakeup(systemClock);
+  process.on("SIGHUP", hangUps.wake);
+  return (signal) => hangUps.wait(signal).then(() => loadConfig(argv, { version: KUBELET_TS_VERSION }));
+}
+
+async function run(argv: readonly string[], config: KubeletConfig, warnings: readonly string[]): Promise<number> {
+  const nextConfig = rereadOnHangUp(argv);
   let { verbosity } = config.logging;
   const logger = createLogger({
     format: config.logging.format,
@@ -56,10 +64,11 @@ async function run(config: KubeletConfig, warnings: readonly string[]): Promise<
     const systemd = process.env["NOTIFY_SOCKET"] ? await import("./systemd.ts") : undefined;
     if (config.features.SystemdWatchdog) void systemd?.feedWatchdog(logger);
     const onReady = (): void => void systemd?.notifyReady(logger);
+    const setVerbosity = (level: number): void => void (verbosity = level);
     await arrangeStop(config, stop, logger);
     const ports = await systemPorts(config, KUBELET_TS_VERSION, logger);
     await setUpProcess(config, logger);
-    await createKubelet(config, { ...ports, onReady, setVerbosity: (level) => (verbosity = level) }).run(signal);
+    await createKubelet(config, { ...ports, onReady, nextConfig, setVerbosity }).run(signal);
   } catch (error) {
     if (signal.aborted) return 0;
     logger.error("Cannot go on", error, {
@@ -94,7 +103,7 @@ async function main(argv: readonly string[]): Promise<number> {
     case "run": {
       const { uid } = systemHost.machine;
       if (uid !== 0) return refuse([`must run as root (user id 0), and runs as user id ${uid}`]);
-      return run(loaded.config, loaded.warnings);
+      return run(argv, loaded.config, loaded.warnings);
     }
   }
 }

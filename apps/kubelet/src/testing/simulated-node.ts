@@ -1,6 +1,6 @@
-import { createLogger, createNotifier } from "@kubelet-ts/base";
+import { createLogger, createNotifier, createWakeup } from "@kubelet-ts/base";
 import { createSeededRandom, createVirtualClock, type VirtualClock } from "@kubelet-ts/base/testing";
-import { defaultConfig, type KubeletConfig } from "@kubelet-ts/config";
+import { defaultConfig, type KubeletConfig, type LoadedConfig } from "@kubelet-ts/config";
 import { inlineGzip } from "@kubelet-ts/container-logs/testing";
 import type { CriCall } from "@kubelet-ts/cri-client";
 import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/testing";
@@ -43,6 +43,8 @@ export interface Agent {
   readonly ended: Promise<void>;
   /** As `kill -9`: nothing that the agent does from now on reaches the outside. */
   crash(): Promise<void>;
+  /** As SIGHUP, with files in which these settings differ from those of the boot. */
+  reload(settings: Partial<KubeletConfig>): void;
 }
 
 export const MANIFESTS = "/etc/kubernetes/manifests";
@@ -85,6 +87,8 @@ export function createSimulatedNode(seed: number): SimulatedNode {
     criCalls.subscribe(({ method, outcome }) => note(`${method} ${outcome}`));
     const { runtime, images } = cri.client({ onCall: criCalls.notify });
     const transport = (): ApiTransport => severable(api.transport(), isDead);
+    const reloads = createWakeup(clock);
+    let reread: LoadedConfig;
     const kubelet = createKubelet(config, {
       clock,
       random,
@@ -102,6 +106,7 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       loadDevices: async () => devices,
       loadDra: async () => dra,
       loadShutdown: async () => shutdown,
+      nextConfig: (signal) => reloads.wait(signal).then(() => reread),
       gzip: inlineGzip,
       logger: createLogger({ format: "json", verbosity: () => 4, write: note, clock, pid: 1 }),
       version: "0.0.0",
@@ -109,6 +114,10 @@ export function createSimulatedNode(seed: number): SimulatedNode {
     const ended = kubelet.run(death.signal);
     return {
       ended,
+      reload(changed) {
+        reread = { kind: "run", config: { ...config, ...changed }, warnings: [] };
+        reloads.wake();
+      },
       crash() {
         death.abort();
         return clock.drive(ended);
