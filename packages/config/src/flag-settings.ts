@@ -44,6 +44,17 @@ function flags<T>(declare: Declare, type: ValueType<T>, fallback: T, help: strin
   return Object.fromEntries(entries);
 }
 
+/** The Go kubelet 1.34 no longer knows these. */
+// prettier-ignore
+export const REMOVED_FLAGS: Table = {
+  ...flags(removed, oneOf("remote"), "remote", "From an older kubelet.", "container-runtime"),
+  ...flags(removedUnsafely, bool, true, "From an older kubelet.", "register-schedulable"),
+  ...flags(removed, bool, false, "From an older kubelet.", "alsologtostderr keep-terminated-pod-volumes logtostderr"),
+  ...flags(removed, text, "", "From an older kubelet.",
+    `azure-container-registry-config cloud-config cni-bin-dir cni-cache-dir cni-conf-dir dynamic-config-dir
+     image-pull-progress-deadline iptables-drop-bit iptables-masquerade-bit network-plugin network-plugin-mtu`),
+};
+
 /** Flags that are accepted so that an existing command line still starts. Nothing reads their values. */
 // prettier-ignore
 export const LEGACY_FLAGS: Table = {
@@ -56,10 +67,5 @@ export const LEGACY_FLAGS: Table = {
   ...flags(onDemand, text, "", "How often cAdvisor takes samples.", "global-housekeeping-interval housekeeping-interval"),
   ...flags(onlyCri, text, "", "Where cAdvisor finds containerd's containers.", "containerd containerd-namespace"),
   ...flags(usualIds, text, "", "Where cAdvisor finds an ID of the machine.", "boot-id-file machine-id-file"),
-  ...flags(removed, oneOf("remote"), "remote", "From an older kubelet.", "container-runtime"),
-  ...flags(removedUnsafely, bool, true, "From an older kubelet.", "register-schedulable"),
-  ...flags(removed, bool, false, "From an older kubelet.", "alsologtostderr keep-terminated-pod-volumes logtostderr"),
-  ...flags(removed, text, "", "From an older kubelet.",
-    `azure-container-registry-config cloud-config cni-bin-dir cni-cache-dir cni-conf-dir dynamic-config-dir
-     image-pull-progress-deadline iptables-drop-bit iptables-masquerade-bit network-plugin network-plugin-mtu`),
+  ...REMOVED_FLAGS,
 };

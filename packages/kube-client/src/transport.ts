@@ -9,6 +9,8 @@ export interface ApiResponse {
   readonly status: number;
   /** The `Retry-After` header. */
   readonly retryAfter?: string;
+  /** The server's time, from the `Date` header. */
+  readonly dateMs?: number;
   /** Throws if the reply is cut short. Leaving it early ends the request. */
   readonly body: AsyncIterable<Uint8Array>;
 }

@@ -8,4 +8,6 @@ export interface Outcome {
 export type Subcommand = (argv: readonly string[], version: string) => Promise<Outcome>;
 
 /** What `kubelet NAME` runs in place of the agent. Each imports its own code, so that the agent never loads it. */
-export const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([]);
+export const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
+  ["doctor", async (argv, version) => (await import("./doctor.ts")).doctor(argv, version)],
+]);

@@ -96,7 +96,12 @@ function responseOf(stream: ClientHttp2Stream, signal: AbortSignal): Promise<Api
       );
     stream.on("error", fail);
     stream.once("response", (headers) =>
-      resolve({ status: headers[":status"] ?? 0, retryAfter: headers["retry-after"], body: bodyOf(stream, signal) }),
+      resolve({
+        status: headers[":status"] ?? 0,
+        retryAfter: headers["retry-after"],
+        dateMs: Date.parse(headers.date ?? "") || undefined,
+        body: bodyOf(stream, signal),
+      }),
     );
     const detach = onAbort(signal, () => {
       reject(signal.reason);

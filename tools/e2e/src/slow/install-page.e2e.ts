@@ -7,6 +7,7 @@ import {
   coordination,
   currentCluster,
   facts,
+  nodeEvents,
   nodeFolder,
   prepareKubelet,
   readNode,
@@ -80,12 +81,20 @@ describe.runIf(cgroupDriver === "systemd" && kubelet.kind === "ts")("the install
       expect(await servicePid()).toBe(goPid);
       expect(await run(["dpkg", "--verify", "kubelet"])).toBe("");
 
+      const { stdout: findings } = await followSection("Check");
+      expect.soft(findings).toContain(`running kubelet (pid ${goPid})`);
+      expect.soft(findings).toMatch(/^ok +swap-to-ts .* 1 pod and[^]*^0 failures/m);
+
       await expectToFollow("Swap");
       expect((await expectInCharge("ours")).slice(-flags.length)).toEqual(flags);
       const expectSecondToRunOn = await startWitness(ns, "under-ours");
       await expectFirstToRunOn();
 
       const oldPid = await servicePid();
+      await run(["systemctl", "reload", "kubelet"]);
+      await until("the reload", async () => (await nodeEvents()).some(({ reason }) => reason === "ConfigReloaded"));
+      expect(await servicePid()).toBe(oldPid);
+
       await expectToFollow("Install the .deb");
       expect(await servicePid()).not.toBe(oldPid);
       await expectInCharge("ours");
