@@ -450,12 +450,21 @@ importers:
       '@kubelet-ts/kube-model':
         specifier: workspace:^
         version: link:../kube-model
+      '@kubelet-ts/node-setup':
+        specifier: workspace:^
+        version: link:../node-setup
+      '@kubelet-ts/node-status':
+        specifier: workspace:^
+        version: link:../node-status
       '@kubelet-ts/pleg':
         specifier: workspace:^
         version: link:../pleg
       '@kubelet-ts/pod-runtime':
         specifier: workspace:^
         version: link:../pod-runtime
+      '@kubelet-ts/pod-sources':
+        specifier: workspace:^
+        version: link:../pod-sources
       '@kubelet-ts/pod-workers':
         specifier: workspace:^
         version: link:../pod-workers
@@ -474,6 +483,10 @@ importers:
       pprof-format:
         specifier: ^2.4.0
         version: 2.4.0
+    devDependencies:
+      '@kubelet-ts/config':
+        specifier: workspace:^
+        version: link:../config
 
   packages/eviction:
     dependencies:
