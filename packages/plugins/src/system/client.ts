@@ -1,18 +1,16 @@
-import http2 from "node:http2";
-import { connect } from "node:net";
 import type { DescMethodStreaming, DescMethodUnary } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { createGrpcTransport } from "@connectrpc/connect-node";
 import { abortable } from "@kubelet-ts/base";
 import type { Exchange } from "../connection.ts";
 import { GrpcError, type AnyInit, type GrpcCode } from "../grpc.ts";
+import { BASE_URL, createSessions, openSession } from "./sessions.ts";
 
 export interface Channel {
   readonly exchange: Exchange;
   close(): void;
 }
 
-const BASE_URL = "http://localhost";
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** The header that tells a server its deadline has eight digits. */
 const MAX_TIMEOUT_MS = 99_999_999;
@@ -32,8 +30,7 @@ async function* only(request: AnyInit): AsyncIterable<AnyInit> {
 }
 
 export function createChannel(socketPath: string): Channel {
-  // A Go server drops a client that pings, and a local socket reports its own end.
-  const sessionManager = new Http2SessionManager(BASE_URL, {}, { createConnection: () => connect(socketPath) });
+  const sessionManager = createSessions(socketPath);
   const transport = createGrpcTransport({
     baseUrl: BASE_URL,
     sessionManager,
@@ -55,14 +52,13 @@ export function createChannel(socketPath: string): Channel {
         throw toGrpcError(error);
       }
     },
-    close: () => sessionManager.abort(),
+    close: () => sessionManager.close(),
   };
 }
 
 export async function whileUp(socketPath: string, onUp: () => void, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
-  const session = http2.connect(BASE_URL, { createConnection: () => connect(socketPath) });
-  session.on("error", () => {}).once("remoteSettings", onUp);
+  const session = openSession(socketPath).once("remoteSettings", onUp);
   try {
     await abortable(new Promise((resolve) => session.once("close", resolve)), signal);
   } finally {

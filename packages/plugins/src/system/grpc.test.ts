@@ -39,6 +39,27 @@ test("a client that sends its socket's path as the authority is answered, call a
   }
 });
 
+test.each(["closed", "called again"])(
+  "a connection that is %s right after nonsense raises no uncaught error",
+  async (fate) => {
+    const path = `${await scratch()}/babbler.sock`;
+    const babbler = createServer((socket) =>
+      socket
+        .on("error", () => {})
+        .resume()
+        .end("nonsense".repeat(9)),
+    );
+    await once(babbler.listen(path), "listening");
+    const connection = grpc.dial(path);
+    const fails = () =>
+      expect(connection.client(Registration).register({})).rejects.toMatchObject({ code: "Unavailable" });
+    await fails();
+    if (fate === "called again") await fails();
+    connection.close();
+    await new Promise((resolve) => babbler.close(resolve));
+  },
+);
+
 test("a server that speaks no gRPC fails the call, and a client that speaks none is dropped", async () => {
   const folder = await scratch();
   const babbler = createServer((socket) =>
