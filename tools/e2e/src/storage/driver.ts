@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { abortable } from "@kubelet-ts/base";
 import { implement, systemGrpc, type GrpcListener, type Handlers } from "@kubelet-ts/plugins";
 import { Node } from "@kubelet-ts/plugins/csi";
@@ -8,7 +10,7 @@ import type {
   V1PersistentVolumeSpec,
   V1Volume,
 } from "@kubernetes/client-node";
-import { allow, core, facts, nodeFolder, test as base, until, type TestNamespace } from "../harness/index.ts";
+import { allow, core, follow, nodeFolder, test as base, until, type TestNamespace } from "../harness/index.ts";
 import { startAttacher, storage, type Attacher } from "./attacher.ts";
 import { bindClaim, createVolume } from "./claims.ts";
 import { detachLoops } from "./loop-devices.ts";
@@ -67,8 +69,10 @@ async function startDriver(
       return reply;
     },
   ]);
-  const isListed = async (): Promise<boolean> =>
-    (await storage.readCSINode({ name: facts.nodeName })).spec.drivers?.some((each) => each.name === name) ?? false;
+  // The Go kubelet gives a handshake one second, which this process would miss on a busy machine if it polled.
+  const csiNodes = await follow("/apis/storage.k8s.io/v1/csinodes", () => storage.listCSINode());
+  const isListed = (): boolean =>
+    csiNodes.current().some((node) => node.spec.drivers?.some((each) => each.name === name));
   const closeSockets = (): Promise<unknown> => Promise.all(listeners.splice(0).map((each) => each.close()));
 
   await storage.createCSIDriver({ body: { metadata: { name }, spec } });
@@ -106,20 +110,29 @@ async function startDriver(
     },
     async stop() {
       await closeSockets();
-      await until(`the CSINode to drop ${name}`, async () => !(await isListed()));
+      await until(`the CSINode to drop ${name}`, () => !isListed());
     },
   };
   cleanUps.push(async () => {
-    // The kubelet needs the driver to get rid of the pods.
+    const folders = (): string[] => [
+      ...driver.requests("nodeStageVolume").map(({ stagingTargetPath }) => stagingTargetPath),
+      ...driver.requests("nodePublishVolume").map(({ targetPath }) => dirname(targetPath)),
+    ];
+    const isClear = (): boolean => service.mounted.size === 0 && !folders().some((folder) => existsSync(folder));
+    // The kubelet needs the driver until it has had the last reply, and a finished pod leaves the API before that.
     const isDone = async (): Promise<boolean> =>
-      service.mounted.size === 0 && (await core.listNamespacedPod({ namespace: ns.name })).items.length === 0;
+      isClear() && (await core.listNamespacedPod({ namespace: ns.name })).items.length === 0 && isClear();
     const deleting = core.deleteCollectionNamespacedPod({ namespace: ns.name, gracePeriodSeconds: 1 });
     await deleting
-      .then(() => until(`the volumes of ${name} to be released`, isDone))
+      .then(() => until(`the volumes of ${name} to be released`, isDone, { intervalMs: 500 }))
       .finally(async () => {
         await closeSockets();
         await detachLoops(`/volumeDevices/${ns.name}-`).finally(() => service.destroy());
-        await Promise.all([driver.attacher.stop(), storage.deleteCSIDriver({ name }).catch(allow(404))]);
+        await Promise.all([
+          csiNodes.stop(),
+          driver.attacher.stop(),
+          storage.deleteCSIDriver({ name }).catch(allow(404)),
+        ]);
       });
     if (service.violations.length > 0) throw new Error(`${name} was misused: ${service.violations.join("; ")}`);
   });

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { systemHost } from "@kubelet-ts/host";
 import { GrpcError, type Handlers } from "@kubelet-ts/plugins";
 import {
@@ -19,7 +20,7 @@ export interface NodeServiceOptions {
   readonly attaches: boolean;
 }
 
-/** A volume is a tmpfs of its own, or a loop device. Staging and publishing are bind mounts. */
+/** A volume is a folder in a tmpfs of its own, or a loop device. Staging and publishing are bind mounts. */
 export interface NodeService {
   readonly handlers: Required<Handlers<typeof Node>>;
   /** Where a filesystem volume's files really are. */
@@ -57,7 +58,9 @@ export function createNodeService({ name, capabilities, attaches }: NodeServiceO
       }
       mkdirSync(path);
       await mounts.mount({ source: "e2e", target: path, type: "tmpfs", data: `size=${VOLUME_BYTES},mode=755` });
-      return path;
+      // The Go kubelet does not unstage a folder that is itself mounted somewhere else.
+      mkdirSync(`${path}/data`, { mode: 0o755 });
+      return `${path}/data`;
     }
     const backing = backings.get(handle) ?? make();
     backings.set(handle, backing);
@@ -120,7 +123,13 @@ export function createNodeService({ name, capabilities, attaches }: NodeServiceO
     async nodeExpandVolume({ volumeId, volumePath, capacityRange }) {
       demand(mounted.has(volumePath), "expanded where it is not mounted");
       const data = `size=${capacityRange?.requiredBytes}`;
-      await mounts.mount({ source: "e2e", target: await backingOf(volumeId), type: "tmpfs", flags: ["remount"], data });
+      await mounts.mount({
+        source: "e2e",
+        target: dirname(await backingOf(volumeId)),
+        type: "tmpfs",
+        flags: ["remount"],
+        data,
+      });
       return { capacityBytes: capacityRange?.requiredBytes };
     },
     async nodeGetVolumeStats({ volumeId }) {
