@@ -1,7 +1,16 @@
-import { untilAborted, type Logger, type Service } from "@kubelet-ts/base";
+import {
+  createBackOff,
+  messageOf,
+  runTogether,
+  sleep,
+  untilAborted,
+  type Clock,
+  type Logger,
+  type Service,
+} from "@kubelet-ts/base";
 import type { Host } from "@kubelet-ts/host";
 import type { Layout } from "@kubelet-ts/kube-model";
-import type { Grpc, GrpcService } from "@kubelet-ts/plugins";
+import type { Grpc, GrpcListener, GrpcService } from "@kubelet-ts/plugins";
 
 export interface PodResourcesSocketOptions {
   /** Called at the first connection. */
@@ -9,23 +18,36 @@ export interface PodResourcesSocketOptions {
   grpc: Pick<Grpc, "listen">;
   layout: Layout;
   host: Pick<Host, "files">;
+  clock: Clock;
   logger: Logger;
 }
 
-/** Pods run without the socket, so a failure to make it is only logged. */
-export function createPodResourcesSocket({ load, grpc, layout, host, logger }: PodResourcesSocketOptions): Service {
+/** Pods run without the socket, so a failure to make it, as on a full disk, is only logged and tried again. */
+export function createPodResourcesSocket(options: PodResourcesSocketOptions): Service {
+  const { load, grpc, layout, host, clock, logger } = options;
   const folder = `${layout.rootDir}/pod-resources`;
-  return {
-    async run(signal) {
+
+  async function listen(signal: AbortSignal): Promise<GrpcListener> {
+    const backOff = createBackOff({ initialMs: 1000, maxMs: 30_000 });
+    let lastProblem: string | undefined;
+    for (;;) {
       try {
         // The API has no authentication, so the folder's mode is its only guard.
         await host.files.makeDir(folder, { mode: 0o750 });
-        const listener = await grpc.listen(`${folder}/kubelet.sock`, async () => [await load()]);
-        await untilAborted(signal);
-        await listener.close();
+        return await grpc.listen(`${folder}/kubelet.sock`, async () => [await load()]);
       } catch (error) {
-        if (!signal.aborted) logger.error("Cannot serve the pod resources API", error, { folder });
+        if (messageOf(error) !== lastProblem) logger.error("Cannot serve the pod resources API", error, { folder });
+        lastProblem = messageOf(error);
       }
+      await sleep(clock, backOff.nextMs(), signal);
+    }
+  }
+
+  return runTogether({
+    async run(signal) {
+      const listener = await listen(signal);
+      await untilAborted(signal);
+      await listener.close();
     },
-  };
+  });
 }

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { isFinished, isReady, test } from "../harness/index.ts";
-import { doing, eat, expectEvicted, MIB, podsGetMemory, withSmallDisk } from "../harness/pressure.ts";
+import { doing, eat, expectEvicted, MIB, podsGetMemory, startNeighbour, withSmallDisk } from "../harness/pressure.ts";
 
 test("a pod that eats memory is evicted, and its neighbour survives", async ({ ns, node }) => {
   await node.emptied();
@@ -21,7 +21,7 @@ test.for([
   "a pod that uses up a small disk's %s is evicted, and its neighbour survives",
   ([resource, script], { ns, node }) =>
     withSmallDisk({ ns, node }, { "nodefs.available": "50%", "nodefs.inodesFree": "50%" }, async () => {
-      await ns.start("neighbour", doing("echo modest >/v/file"));
+      await startNeighbour(ns, "echo modest >/v/file");
       await ns.create("greedy", doing(script));
       await expectEvicted(ns, "greedy", resource, "DiskPressure");
       expect(await ns.sh("neighbour", "cat /v/file")).toBe("modest");

@@ -4,7 +4,7 @@ import { totalmem } from "node:os";
 import { currentCluster, run, until } from "@kubelet-ts/dev/cluster";
 import type { V1PodSpec } from "@kubernetes/client-node";
 import { expect } from "vitest";
-import { core, nodeCondition } from "./api.ts";
+import { core, nodeCondition, tryKubectl } from "./api.ts";
 import { cgroupFolder } from "./host.ts";
 import type { TestNamespace } from "./namespace.ts";
 import type { NodeControl } from "./node.ts";
@@ -42,6 +42,16 @@ export function doing(script: string, requests?: Record<string, string>): Partia
     containers: [container(`${script}\n${idleUntilKilled}`, { volumeMounts, resources: { requests } })],
     volumes: [{ name: "v", emptyDir: {} }],
   };
+}
+
+/**
+ * Starts the well-behaved pod `neighbour`. The Go kubelet ranks a pod that has only just turned greedy by figures from
+ * before, and so evicts the neighbour first unless that has a higher priority. Ours gets no such help.
+ */
+export async function startNeighbour(ns: TestNamespace, script = ""): Promise<void> {
+  const priorityClassName = currentCluster().kubelet.kind === "go" ? "e2e-neighbour" : undefined;
+  if (priorityClassName) await tryKubectl("create", "priorityclass", priorityClassName, "--value=1");
+  await ns.start("neighbour", { ...doing(script), priorityClassName });
 }
 
 export async function expectCondition(condition: string): Promise<void> {

@@ -11,7 +11,7 @@ import {
   nodeCondition,
   nodeFolder,
   prepareKubelet,
-  statusOf,
+  readIfPresent,
   test,
   until,
 } from "../harness/index.ts";
@@ -25,6 +25,7 @@ import {
   podsGetMemory,
   podsMemory,
   SMALL_DISK,
+  startNeighbour,
   withSmallDisk,
 } from "../harness/pressure.ts";
 
@@ -42,7 +43,7 @@ test("a pod that forks is evicted, and its neighbour survives", async ({ ns, nod
   expect(availablePids()).toBeGreaterThan(10_000);
   const evictionHard = { "pid.available": String(availablePids() - 1000) };
   await node.restartKubelet({ config: { evictionHard, podPidsLimit: 2100 } });
-  await ns.start("neighbour");
+  await startNeighbour(ns);
   await ns.create("greedy", doing("for i in $(seq 2000); do sleep 9999 & done"));
   await expectEvicted(ns, "greedy", "pids", "PIDPressure");
   expect(await ns.wait("neighbour")).toSatisfy(isReady);
@@ -60,18 +61,20 @@ test("a soft threshold warns first, evicts after its grace period, and lets the 
     },
   });
   await ns.start("neighbour", doing("", { memory: "50Mi" }));
-  const createdMs = Date.now();
+  const [createdMs, path] = [Date.now(), nodeFolder()];
+  const script = `trap 'sleep 5; echo stopped >/v/note; exit 7' TERM; ${eat(250)} wait`;
   await ns.create("greedy", {
     restartPolicy: "Never",
     terminationGracePeriodSeconds: 120,
-    containers: [container(`trap 'sleep 5; exit 7' TERM; ${eat(250)} wait`)],
+    containers: [container(script, { volumeMounts: [{ name: "v", mountPath: "/v" }] })],
+    volumes: [{ name: "v", hostPath: { path } }],
   });
   await expectCondition("MemoryPressure");
   const pod = await ns.wait("greedy", isFinished, EVICTION_MS);
   expect(pod.status?.reason).toBe("Evicted");
   await ns.event("greedy", "Evicted", /low on resource: memory/);
   // It had the five seconds that it needs, which no hard threshold gives.
-  expect(ns.history("greedy").map((version) => statusOf(version)?.state?.terminated?.exitCode)).toContain(7);
+  expect(readIfPresent(`${path}/note`)).toBe("stopped\n");
   expect(Date.now() - createdMs).toBeGreaterThan(25_000);
   await until("the pressure to pass", async () => (await nodeCondition("MemoryPressure"))?.status === "False");
   expect(await ns.wait("neighbour")).toSatisfy(isReady);
@@ -94,18 +97,22 @@ test("page cache evicts nobody, and hides no pod that eats memory", async ({ ns,
   expect(await ns.wait("writer")).toSatisfy(isReady);
 });
 
-test("a pod that eats memory while it is being deleted pays, and not its neighbour", async ({ ns, node }) => {
-  await node.emptied();
-  await node.restartKubelet({ config: HARD_MEMORY });
-  await ns.start("neighbour", doing("", { memory: "50Mi" }));
-  const script = `trap '${eat(250)}' TERM; echo trapped; while true; do sleep 1; done`;
-  await ns.start("greedy", { terminationGracePeriodSeconds: 3600, containers: [container(script)] });
-  await until("the trap to be set", async () => (await ns.logs("greedy")).includes("trapped"));
-  await ns.delete("greedy");
-  await ns.event("greedy", "Evicted", /low on resource: memory/);
-  await ns.gone("greedy");
-  expect(await ns.wait("neighbour")).toSatisfy(isReady);
-});
+test(
+  "a pod that eats memory while it is being deleted pays, and not its neighbour",
+  differs("a-shorter-grace-period-takes-effect"),
+  async ({ ns, node }) => {
+    await node.emptied();
+    await node.restartKubelet({ config: HARD_MEMORY });
+    await ns.start("neighbour", doing("", { memory: "50Mi" }));
+    const script = `trap '${eat(250)}' TERM; echo trapped; while true; do sleep 1; done`;
+    await ns.start("greedy", { terminationGracePeriodSeconds: 3600, containers: [container(script)] });
+    await until("the trap to be set", async () => (await ns.logs("greedy")).includes("trapped"));
+    await ns.delete("greedy");
+    await ns.event("greedy", "Evicted", /low on resource: memory/);
+    await ns.gone("greedy");
+    expect(await ns.wait("neighbour")).toSatisfy(isReady);
+  },
+);
 
 test("with its disk full, the kubelet keeps its heartbeat and reclaims the space", ({ ns, node }) =>
   withSmallDisk({ ns, node }, { "nodefs.available": "10%" }, async () => {
@@ -136,7 +143,8 @@ test("with its disk full, the kubelet keeps its heartbeat and reclaims the space
 
 test("no depth of folders hides a pod's files from its limit", differs("deep-folders-count"), async ({ ns, node }) => {
   await node.emptied();
-  const nest = `mkdir -p next/${"d/".repeat(700)} && mv tree next/${"d/".repeat(700)} && mv next tree`;
+  const levels = `${"d".repeat(30)}/`.repeat(50);
+  const nest = `mkdir -p next/${levels} && mv tree next/${levels} && mv next tree`;
   // The file grows only once it lies deeper than any path can name.
   const script = `cd /v; mkdir tree; exec 3>tree/file; for i in 1 2 3 4; do ${nest}; done; head -c ${40 * MIB} /dev/zero >&3`;
   await ns.create("p", { ...doing(script), volumes: [{ name: "v", emptyDir: { sizeLimit: "30Mi" } }] });
