@@ -5,6 +5,7 @@ import { downCommand } from "./commands/down.ts";
 import { e2eCommand } from "./commands/e2e.ts";
 import { packageCommand } from "./commands/package.ts";
 import { kubectlCommand, runCommand } from "./commands/run.ts";
+import { soakCommand } from "./commands/soak.ts";
 import { testCommand } from "./commands/test.ts";
 import { upCommand } from "./commands/up.ts";
 import { vmCommand } from "./commands/vm.ts";
@@ -19,6 +20,7 @@ const commands = new Map<string, Command>([
   ["build", buildCommand],
   ["test", testCommand],
   ["e2e", e2eCommand],
+  ["soak", soakCommand],
   ["package", packageCommand],
   ["api-reports", apiReportsCommand],
 ]);

@@ -1,7 +1,8 @@
 // What a program that runs inside a development cluster can know and do.
 export { isGuest } from "../guest/image.ts";
 export { capture, findProgram, run, tail, type Argv, type Outcome } from "../processes.ts";
-export { ensurePrometheus } from "../toolchain/cluster-programs.ts";
+export { soakMinutes } from "../soak-time.ts";
+export { ensureEarlierContainerd, ensurePrometheus } from "../toolchain/cluster-programs.ts";
 export { kubernetesVersion } from "../toolchain/releases.ts";
 export { slowness, until, type UntilOptions } from "../until.ts";
 export { apiServerIsUp } from "./control-plane.ts";

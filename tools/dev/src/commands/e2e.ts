@@ -9,7 +9,7 @@ import { isGuest } from "../guest/image.ts";
 import { prepareGuestTrials, prepareTrials } from "../packaging/trials.ts";
 import { repositoryRoot } from "../paths.ts";
 import { note } from "../progress.ts";
-import { ensurePrometheus, type ClusterPrograms } from "../toolchain/cluster-programs.ts";
+import { ensureEarlierContainerd, ensurePrometheus, type ClusterPrograms } from "../toolchain/cluster-programs.ts";
 import { addTallies, emptyTally, formatTally, runVitest, type Tally } from "../vitest.ts";
 import { build, installDependencies } from "../workspace.ts";
 import { clusterOptions, readClusterChoices, type ClusterChoices, type Command } from "./command.ts";
@@ -63,6 +63,7 @@ async function prepare(
   // A test's name selects every file, and most such runs need none of this.
   const chosen = runs.flatMap(({ args }) => (args.some((arg) => arg.startsWith("--")) ? [] : args));
   if (!isGuest()) await (choices.vm ? prepareGuestTrials(chosen) : prepareTrials(chosen));
+  if (chosen.some((file) => file.includes("faults/containerd"))) await ensureEarlierContainerd();
   return { programs, runs };
 }
 

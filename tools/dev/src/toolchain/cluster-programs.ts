@@ -122,3 +122,9 @@ export async function ensurePrometheus(): Promise<string> {
   const install = (folder: string): Promise<void> => unpackPackage(debian, "bookworm", "prometheus", folder);
   return join(await cached("prometheus-bookworm", "Debian", install), "usr/bin");
 }
+
+/** The folder of containerd 1.7, to upgrade from. Only Debian has it. The first call must come from outside a cluster. */
+export async function ensureEarlierContainerd(): Promise<string | undefined> {
+  const debian = detectDebian();
+  return debian && (await onDebian(debian, "1.7")).containerdFolder;
+}

@@ -33,8 +33,7 @@ export interface Bystanders {
 }
 
 const STATIC = `static-${facts.nodeName}`;
-const DATA = "cat /disk/f /memory/f /part/f /secret/k";
-const EXPECTED_DATA = "disk\nmemory\npart\nsecret";
+const DATA = { "/disk/f": "disk\n", "/memory/f": "memory\n", "/part/f": "part\n", "/secret/k": "secret" };
 
 const volumes = [
   { name: "disk", emptyDir: {} },
@@ -55,8 +54,7 @@ function noting(folder: string, name: string, script: string): Pick<V1PodSpec, "
 function keeper(folder: string): Partial<V1PodSpec> {
   const script = [
     "for v in disk memory part; do echo $v >>/$v/f; done",
-    `mkdir /www/cgi-bin; printf '#!/bin/sh\\necho\\n${DATA}' >/www/cgi-bin/data; chmod +x /www/cgi-bin/data`,
-    "httpd -h /www; trap 'exit 0' TERM",
+    "httpd -h /; trap 'exit 0' TERM",
     "i=0; while true; do echo $((++i)); sleep 1; done",
   ].join("\n");
   const base = noting(folder, "keeper", script);
@@ -65,7 +63,7 @@ function keeper(folder: string): Partial<V1PodSpec> {
     { name: "disk", mountPath: "/part", subPath: "part" },
   ];
   const livenessProbe = { ...shell("true"), periodSeconds: 5, timeoutSeconds: 10 };
-  const readinessProbe = { httpGet: { port: 80 }, periodSeconds: 2, timeoutSeconds: 10 };
+  const readinessProbe = { httpGet: { port: 80, path: "/www/" }, periodSeconds: 2, timeoutSeconds: 10 };
   return {
     containers: base.containers.map((main) => ({ ...main, volumeMounts, livenessProbe, readinessProbe })),
     volumes: [...(base.volumes ?? []), ...volumes],
@@ -95,8 +93,9 @@ export async function startBystanders(ns: TestNamespace, node: NodeControl, root
 
   const self: Bystanders = {
     async expectServing() {
-      const response = await fetch(`http://${before[0].status?.podIP}/cgi-bin/data`);
-      expect(await response.text()).toBe(EXPECTED_DATA);
+      for (const [path, text] of Object.entries(DATA)) {
+        expect(await (await fetch(`http://${before[0].status?.podIP}${path}`)).text()).toBe(text);
+      }
     },
     async reconfigure(value) {
       await core.replaceNamespacedConfigMap({ namespace, ...metadata, body: { metadata, data: { k: value } } });

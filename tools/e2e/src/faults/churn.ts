@@ -11,6 +11,7 @@ import {
   isReady,
   nodeFolder,
   readIfPresent,
+  serve,
   statusOf,
   until,
   type TestNamespace,
@@ -19,8 +20,15 @@ import {
 export interface Churn {
   /** Waits until this many more pods have come and gone. */
   progress(pods: number): Promise<void>;
-  /** Lets the pods under way end, and checks the life of every pod. */
-  readonly finish: () => Promise<void>;
+  /** Lets the pods under way end, and checks the life of every pod. Gives their number. */
+  readonly finish: () => Promise<number>;
+}
+
+export interface ChurnOptions {
+  /** Of the pods' names, to tell one churn from the next. */
+  readonly prefix?: string;
+  /** Called for each pod that has become Ready, before it is deleted. */
+  readonly visit?: (pod: string) => Promise<unknown>;
 }
 
 const LANES = 3;
@@ -30,14 +38,20 @@ const KINDS = ["service", "job", "staged", "hasty"] as const;
 type Kind = (typeof KINDS)[number];
 
 function specOf(kind: Kind, podName: string, folder: string): Partial<V1PodSpec> {
-  const volumeMounts = ["v", "memory"].map((name) => ({ name, mountPath: `/${name}` }));
+  const volumeMounts = ["v", "memory", "config"].map((name) => ({ name, mountPath: `/${name}` }));
   const noting = (name: string, script: string): V1Container =>
     container(`echo ${name} >>/v/${podName}; ${script}`, { name, volumeMounts });
   const volumes = [
     { name: "v", hostPath: { path: folder } },
     { name: "memory", emptyDir: { medium: "Memory" } },
+    // A name of its own makes the kubelet open a watch for each pod.
+    { name: "config", configMap: { name: podName, optional: true } },
   ];
   if (kind === "job") return { volumes, restartPolicy: "Never", containers: [noting("main", "true")] };
+  if (kind === "service") {
+    const readinessProbe = { httpGet: { port: 80 }, periodSeconds: 1, timeoutSeconds: 10 };
+    return { volumes, containers: [{ ...noting("main", serve), readinessProbe }] };
+  }
   const initContainers = [noting("init", "true"), { ...noting("side", idle), restartPolicy: "Always" }];
   return { volumes, containers: [noting("main", idle)], ...(kind === "staged" && { initContainers }) };
 }
@@ -63,7 +77,7 @@ function faultsOf(history: readonly V1Pod[], starts: readonly string[], ranToGoa
   return faults;
 }
 
-export function startChurn(ns: TestNamespace): Churn {
+export function startChurn(ns: TestNamespace, { prefix = "", visit }: ChurnOptions = {}): Churn {
   const [folder, random] = [nodeFolder(), createSeededRandom(1)];
   const lives: { name: string; kind: Kind }[] = [];
   let [begun, isOver] = [0, false];
@@ -84,6 +98,7 @@ export function startChurn(ns: TestNamespace): Churn {
     await ns.wait(name, () => true, PATIENCE.timeoutMs);
     if (kind === "hasty") await sleep(random.fraction() * 1000);
     else await ns.wait(name, kind === "job" ? isFinished : isReady, PATIENCE.timeoutMs);
+    if (kind === "service" || kind === "staged") await visit?.(name);
     const graceSeconds = random.fraction() < 0.25 ? 0 : undefined;
     await insist(`${name} to be deleted`, () => ns.delete(name, graceSeconds), 404);
     await until(`${name} to go`, () => !ns.get(name), PATIENCE);
@@ -94,7 +109,7 @@ export function startChurn(ns: TestNamespace): Churn {
     for (;;) {
       if (isOver) return;
       const kind = KINDS[begun % KINDS.length] ?? "service";
-      await live(`${kind}-${begun++}`, kind);
+      await live(`${prefix}${kind}-${begun++}`, kind);
     }
   }
 
@@ -125,6 +140,7 @@ export function startChurn(ns: TestNamespace): Churn {
         `${lives.length} pods came and went, and ${ends.length} jobs failed`,
         ...ends.map((e) => JSON.stringify(e)),
       );
+      return lives.length;
     },
   };
 }
