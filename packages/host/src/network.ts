@@ -7,7 +7,7 @@ export interface Network {
   /** One HTTP/1.1 exchange on a new connection, with no proxy and no redirects. Read the body, or abort the signal. */
   request(request: OutgoingRequest, signal: AbortSignal): Promise<IncomingResponse>;
   /** Resolves once it listens. A handler that throws answers 500, and a body that throws cuts the connection. */
-  serve(options: ServeOptions, handler: HttpHandler, signal: AbortSignal): Promise<HttpServer>;
+  serve(options: ServeOptions | SocketServeOptions, handler: HttpHandler, signal: AbortSignal): Promise<HttpServer>;
   resolve(hostname: string): Promise<string[]>;
   /** Calls `grpc.health.v1.Health/Check` on a new connection, without TLS or a proxy. */
   grpcHealth(request: GrpcHealthRequest, signal: AbortSignal): Promise<GrpcHealth>;
@@ -51,6 +51,8 @@ export type HttpHeaders = Readonly<Record<string, string | undefined>>;
 
 export interface OutgoingRequest {
   url: string;
+  /** A Unix socket to connect to, in place of the URL's host. */
+  socketPath?: string;
   method?: string;
   headers?: HttpHeaders;
   body?: string | Uint8Array;
@@ -90,7 +92,13 @@ export interface ServeOptions {
   limits?: ServerLimits;
 }
 
+export interface SocketServeOptions extends Omit<ServeOptions, "host" | "port"> {
+  /** A Unix socket. Nothing may be there yet, and it goes with the server. */
+  path: string;
+}
+
 export interface HttpServer {
+  /** Zero on a Unix socket. */
   readonly port: number;
   /** Resolves after the abort, once the port is free and every handler has returned. */
   readonly closed: Promise<void>;

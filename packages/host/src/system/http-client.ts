@@ -13,14 +13,20 @@ export function definedHeaders(headers: HttpHeaders = {}): HttpHeaders {
 }
 
 export function request(outgoing: OutgoingRequest, signal: AbortSignal): Promise<IncomingResponse> {
-  const { url, method, headers, body, tls } = outgoing;
+  const { url, socketPath, method, headers, body, tls } = outgoing;
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const target = new URL(url);
     // An `import` of node:http would load Node's whole fetch and WebSocket client with it.
     const { Agent, request: send } =
       target.protocol === "https:" ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
-    const options = { method, headers: definedHeaders(headers), agent: new Agent(), ...clientTlsOptions(tls) };
+    const options = {
+      socketPath,
+      method,
+      headers: definedHeaders(headers),
+      agent: new Agent(),
+      ...clientTlsOptions(tls),
+    };
     let response: IncomingMessage | undefined;
     const call = send(target, options, (message) => {
       // The reader of the body gets the error; until there is one, it must not end the process.

@@ -3,7 +3,7 @@ import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { Server as TlsServer } from "node:tls";
 import { KubeletError, untilAborted } from "@kubelet-ts/base";
-import type { HttpHandler, HttpServer, ServeOptions } from "../network.ts";
+import type { HttpHandler, HttpServer, ServeOptions, SocketServeOptions } from "../network.ts";
 import { exchange } from "./http-exchange.ts";
 import { serverTlsOptions } from "./server-tls.ts";
 
@@ -13,7 +13,7 @@ import { serverTlsOptions } from "./server-tls.ts";
  */
 const MAX_OPEN_REQUESTS = 2;
 
-function createServer({ tls, limits = {} }: ServeOptions): Server {
+function createServer({ tls, limits = {} }: ServeOptions | SocketServeOptions): Server {
   const { maxHeaderBytes = 2 ** 20, headersTimeoutMs = 32_000, idleTimeoutMs = 90_000, maxConnections } = limits;
   const options = {
     maxHeaderSize: maxHeaderBytes,
@@ -36,7 +36,11 @@ function createServer({ tls, limits = {} }: ServeOptions): Server {
   return server;
 }
 
-export async function serve(options: ServeOptions, handler: HttpHandler, signal: AbortSignal): Promise<HttpServer> {
+export async function serve(
+  options: ServeOptions | SocketServeOptions,
+  handler: HttpHandler,
+  signal: AbortSignal,
+): Promise<HttpServer> {
   signal.throwIfAborted();
   const server = createServer(options);
   const sockets = new Set<Socket>();
@@ -67,7 +71,7 @@ export async function serve(options: ServeOptions, handler: HttpHandler, signal:
     if (early.length > 0) socket.unshift(early);
     begin(message);
   });
-  await once(server.listen(options.port, options.host), "listening");
+  await once("path" in options ? server.listen(options.path) : server.listen(options.port, options.host), "listening");
   // A failed accept, as when descriptors run out, costs that one connection.
   server.on("error", () => {});
 
@@ -79,7 +83,7 @@ export async function serve(options: ServeOptions, handler: HttpHandler, signal:
   }
 
   return {
-    port: (server.address() as AddressInfo).port,
+    port: "path" in options ? 0 : (server.address() as AddressInfo).port,
     closed: closeOnAbort(),
     setTls(tls) {
       if (!(server instanceof TlsServer)) throw new KubeletError("EINVAL", "this server was started without TLS");

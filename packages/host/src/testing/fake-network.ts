@@ -102,11 +102,14 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
       return near;
     },
 
-    async request({ url, method = "GET", headers, body = "", tls = {} }, signal) {
+    async request({ url, socketPath, method = "GET", headers, body = "", tls = {} }, signal) {
       const { protocol, host, hostname, port, pathname, search } = new URL(url);
       const isSecure = protocol === "https:";
       const address = { host: hostname.replace(/^\[|\]$/g, ""), port: Number(port || (isSecure ? 443 : 80)) };
-      const connection = await network.dial({ ...address, tls: isSecure ? tls : undefined }, signal);
+      const connection = await network.dial(
+        socketPath ? { path: socketPath } : { ...address, tls: isSecure ? tls : undefined },
+        signal,
+      );
       const length = body.length > 0 ? String(Buffer.byteLength(body)) : undefined;
       const head = formatHead(`${method} ${pathname}${search} HTTP/1.1`, {
         host,
@@ -127,7 +130,7 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
 
     async serve(options, handler, signal) {
       signal.throwIfAborted();
-      const port = options.port || nextPort++;
+      const port = "path" in options ? 0 : options.port || nextPort++;
       const exchanges = new Set<Promise<void>>();
       let { tls } = options;
       const accept: Listener["accept"] = (connection, client) => {
@@ -142,7 +145,7 @@ export function createFakeNetwork({ clock, latencyMs = 0 }: FakeNetworkOptions):
         exchanges.add(exchange);
         void exchange.then(() => exchanges.delete(exchange));
       };
-      onAbort(signal, bind({ host: options.host, port }, { accept }));
+      onAbort(signal, bind({ ...options, port }, { accept }));
       const closed = untilAborted(signal).then(async () => {
         await Promise.all(exchanges);
       });

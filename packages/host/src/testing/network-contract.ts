@@ -38,6 +38,20 @@ function echoAtEnd(): Connection {
 
 export const networkContract: readonly ContractCase<NetworkSubject>[] = [
   {
+    name: "HTTP is served and asked for on a Unix socket",
+    async run({ network, signal }) {
+      const other = await network.serve({ host, port: 0 }, async () => ({ status: 500 }), signal);
+      // An abstract socket leaves no file, and the port makes its name unique.
+      const path = `\0network-contract-${other.port}`;
+      await network.serve({ path }, async ({ url }) => ({ status: 200, body: url }), signal);
+      const { status, body } = await network.request(
+        { url: `http://${host}:${other.port}/a`, socketPath: path },
+        signal,
+      );
+      assert.deepEqual([status, await textOf(body)], [200, "/a"]);
+    },
+  },
+  {
     name: "a request and its response arrive whole",
     async run(subject) {
       const port = await listen(subject, async ({ method, url, headers, body, remoteAddress }) => ({
