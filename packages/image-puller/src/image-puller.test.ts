@@ -445,3 +445,43 @@ describe("credential providers", () => {
     expect(passwords()).toEqual([undefined]);
   });
 });
+
+describe("a long pull", () => {
+  test("is reported ever more rarely while it lasts", async () => {
+    const { ask, clock, fake, messages } = setUp();
+    fake.publishImage("huge:1", { pullMs: 130_000 });
+    await clock.drive(ask(podOf("first", { image: "huge:1" })), 200_000);
+    await clock.advance(3_600_000);
+    expect(messages().filter((message) => message.includes("StillPulling"))).toEqual([
+      'Normal StillPulling Still pulling image "huge:1" after 30s',
+      'Normal StillPulling Still pulling image "huge:1" after 1m0s',
+      'Normal StillPulling Still pulling image "huge:1" after 2m0s',
+    ]);
+  });
+
+  test("tells the observer whether it is queued, and how it ended", async () => {
+    const waits: { isQueued(): boolean; outcome?: string }[] = [];
+    const { ask, clock, fake, messages } = setUp({
+      onPullWait({ isQueued }) {
+        const wait: (typeof waits)[number] = { isQueued };
+        waits.push(wait);
+        return (outcome) => (wait.outcome = outcome ?? "given up");
+      },
+    });
+    fake.publishImage("huge:1", { pullMs: 50_000 });
+    const leaving = new AbortController();
+    const all = Promise.allSettled([
+      ask(podOf("first", { image: "huge:1" })),
+      ask(podOf("second", { image: "absent:1" })),
+      ask(podOf("third", { image: "b:1" }), leaving.signal),
+    ]);
+    await clock.advance(31_000);
+    expect(waits.map(({ isQueued }) => isQueued())).toEqual([false, true, true]);
+    expect(messages()).toContain(
+      'Normal StillPulling Still waiting for other pulls to end before pulling image "b:1" after 30s',
+    );
+    leaving.abort();
+    await clock.drive(all, 120_000);
+    expect(waits.map(({ outcome }) => outcome)).toEqual(["pulled", "failed", "given up"]);
+  });
+});

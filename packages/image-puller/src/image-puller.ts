@@ -147,7 +147,11 @@ export function createImagePuller(options: ImagePullerOptions): ImagePuller {
     }
     const secrets = await fetchSecrets(pod, signal);
     record(turn, "Normal", "Pulling", `Pulling image ${quoted}`);
-    const outcome = await pulls.pull(target, { secrets, early: false, sandboxConfig }, signal);
+    const onSlow = (waitedMs: number, isQueued: boolean): void => {
+      const doing = isQueued ? "waiting for other pulls to end before pulling" : "pulling";
+      record(turn, "Normal", "StillPulling", `Still ${doing} image ${quoted} after ${formatDuration(waitedMs)}`);
+    };
+    const outcome = await pulls.pull(target, { secrets, early: false, sandboxConfig, onSlow }, signal);
     if (outcome.kind === "failed") return failPull(turn, target, outcome.message);
     const image = await pulls.inspect(target, outcome.imageRef, signal);
     if (!image) return failPull(turn, target, "the image was removed as soon as it was pulled");

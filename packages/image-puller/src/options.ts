@@ -1,7 +1,7 @@
 import type { Clock, Logger } from "@kubelet-ts/base";
 import type { CriClient } from "@kubelet-ts/cri-client";
 import type { Host } from "@kubelet-ts/host";
-import type { EventRecorder } from "@kubelet-ts/kube-model";
+import type { EventRecorder, Pod } from "@kubelet-ts/kube-model";
 import type { DockerConfigDirs } from "./node-keyring.ts";
 import type { CredentialProvider } from "./provider-config.ts";
 import type { ServiceAccounts } from "./provider-identity.ts";
@@ -29,6 +29,11 @@ export interface ImagePullerOptions {
   serviceAccounts?: ServiceAccounts;
   /** Told of each pull that succeeded, once however many containers shared it. An unknown size is zero. */
   onPull?: (pull: { image: string; durationMs: number; sizeBytes: number }) => void;
+  /**
+   * Told when a pod begins to wait for a pull, an early one too. What it returns is called at the end, with nothing if
+   * the pod gave up.
+   */
+  onPullWait?: (wait: { pod: Pod; image: string; isQueued: () => boolean }) => (outcome?: "pulled" | "failed") => void;
   host?: Host;
   events?: EventRecorder;
   clock?: Clock;

@@ -40,6 +40,8 @@ export interface PullQueue {
   request(request: PullRequest, signal: AbortSignal): Promise<PullOutcome>;
   /** Starts what changed limits now allow. */
   reconsider(): void;
+  /** Whether this request waits for a slot. */
+  isQueued(request: PullRequest): boolean;
 }
 
 interface Asker {
@@ -123,6 +125,7 @@ export function createPullQueue({ limits, tasks, clock }: PullQueueOptions): Pul
 
   return {
     reconsider: dispatch,
+    isQueued: (request) => [...queued].some((asker) => asker.request === request),
     request: (request, signal) =>
       new Promise((resolve, reject) => {
         signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { messageOf, silentLogger, systemClock, type Tasks } from "@kubelet-ts/base";
+import { messageOf, silentLogger, systemClock, type Cancel, type Tasks } from "@kubelet-ts/base";
 import { CriError } from "@kubelet-ts/cri-client";
 import type { Image, PodSandboxConfig } from "@kubelet-ts/cri-client/api";
 import { systemHost } from "@kubelet-ts/host";
@@ -7,7 +7,7 @@ import { loginsFor, type Login } from "./keyring.ts";
 import { readNodeKeyring } from "./node-keyring.ts";
 import type { ImagePullerOptions } from "./options.ts";
 import { createPlugin } from "./provider-plugin.ts";
-import { createPullQueue, type PullOutcome, type QueueLimits } from "./pull-queue.ts";
+import { createPullQueue, type PullOutcome, type PullRequest, type QueueLimits } from "./pull-queue.ts";
 import { keyringOfSecrets, type PullSecrets } from "./pull-secrets.ts";
 import type { Target } from "./target.ts";
 
@@ -15,6 +15,8 @@ export interface PullDetails {
   readonly secrets: PullSecrets;
   readonly early: boolean;
   readonly sandboxConfig?: PodSandboxConfig;
+  /** Told from time to time while the pull takes long. */
+  readonly onSlow?: (waitedMs: number, isQueued: boolean) => void;
 }
 
 export interface Pulled {
@@ -39,6 +41,9 @@ export interface Pulls {
 /** Shorter passwords would blank out ordinary words of a message. */
 const MIN_REDACTED_LENGTH = 6;
 
+/** Each reminder comes after as long again, up to this gap, so that a pod's allowance of events lasts. */
+const REMINDERS = { firstMs: 30_000, maxGapMs: 600_000 };
+
 function describeFailure(error: unknown, login: Login | undefined): string {
   // With no code in front, a runtime's own reason such as RegistryUnavailable starts the message.
   const message = error instanceof CriError && error.code === "UNKNOWN" ? error.detail : messageOf(error);
@@ -50,7 +55,7 @@ function describeFailure(error: unknown, login: Login | undefined): string {
 }
 
 export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
-  const { images, dockerConfig, serviceAccounts, onPull, credentialProviders = [] } = options;
+  const { images, dockerConfig, serviceAccounts, onPull, onPullWait, credentialProviders = [] } = options;
   const { host = systemHost, clock = systemClock, logger = silentLogger } = options;
   const limits = (): QueueLimits => {
     const { maxParallelPulls = 1, pullsPerSecond = 5, pullBurst = 10 } = options.limits?.() ?? {};
@@ -105,6 +110,33 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
     return { kind: "failed", message: failures.size > 1 ? `[${message}]` : message };
   }
 
+  async function awaitPull(
+    { pod, image }: Target,
+    { onSlow }: PullDetails,
+    request: PullRequest,
+    signal: AbortSignal,
+  ): Promise<PullOutcome> {
+    const isQueued = (): boolean => queue.isQueued(request);
+    let cancelReminder: Cancel | undefined;
+    const remindAfter = (waitedMs: number): void => {
+      const gapMs = Math.min(waitedMs || REMINDERS.firstMs, REMINDERS.maxGapMs);
+      cancelReminder = clock.after(gapMs, () => {
+        onSlow?.(waitedMs + gapMs, isQueued());
+        remindAfter(waitedMs + gapMs);
+      });
+    };
+    if (onSlow) remindAfter(0);
+    const ended = onPullWait?.({ pod, image, isQueued });
+    let outcome: PullOutcome | undefined;
+    try {
+      outcome = await queue.request(request, signal);
+      return outcome;
+    } finally {
+      cancelReminder?.();
+      ended?.(outcome?.kind);
+    }
+  }
+
   return {
     reconsider: queue.reconsider,
     async inspect({ pod }, reference, signal) {
@@ -116,15 +148,13 @@ export function createPulls(options: ImagePullerOptions, tasks: Tasks): Pulls {
       const own = keyringOfSecrets(details.secrets);
       if (own.kind === "invalid") return { kind: "failed", message: own.message };
       const logins = [...loginsFor(own.keyring, target.repository), ...(await nodeLogins(target, signal))];
-      const outcome = await queue.request(
-        {
-          key: JSON.stringify([target.image, target.pod.spec.runtimeClassName, logins]),
-          early: details.early,
-          fresh: !details.early && target.policy === "Always" && target.followsInit,
-          pull: (shared) => tryLogins(target, details, logins, shared),
-        },
-        signal,
-      );
+      const request: PullRequest = {
+        key: JSON.stringify([target.image, target.pod.spec.runtimeClassName, logins]),
+        early: details.early,
+        fresh: !details.early && target.policy === "Always" && target.followsInit,
+        pull: (shared) => tryLogins(target, details, logins, shared),
+      };
+      const outcome = await awaitPull(target, details, request, signal);
       if (outcome.kind === "failed") return outcome;
       return { ...outcome, totalMs: Math.max(outcome.durationMs, clock.monotonicMs() - askedAtMs) };
     },
