@@ -38,8 +38,8 @@ export interface KubeClientOptions {
   timeoutMs?: number;
   /** The limit on a reply, and on one event of a watch. 128 MiB by default. */
   maxReplyBytes?: number;
-  /** Told of each attempt, a watch's too. It has no status if the server was not reached. */
-  onAttempt?: (attempt: { method: ApiRequest["method"]; status?: number }) => void;
+  /** Told of each attempt, a watch's too. It has an error in place of a status if the server was not reached. */
+  onAttempt?: (attempt: { method: ApiRequest["method"]; status?: number; error?: unknown }) => void;
   /** Not told of watches. */
   onCall?: (call: ApiCall) => void;
   clock?: Clock;
@@ -124,7 +124,7 @@ export function createExchange({
       return response;
     } catch (error) {
       if (!signal.aborted) availability.unreachable(error);
-      if (!signal.aborted || signal.reason instanceof ApiError) onAttempt?.({ method: request.method });
+      if (!signal.aborted || signal.reason instanceof ApiError) onAttempt?.({ method: request.method, error });
       throw error;
     }
   }

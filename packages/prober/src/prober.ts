@@ -36,6 +36,8 @@ export interface ProbeReport {
   readonly type: ProbeType;
   readonly result: "successful" | "failed" | "unknown";
   readonly durationMs: number;
+  /** Why it did not pass. An exec probe's is its command's output, which can hold anything. */
+  readonly message?: string;
 }
 
 export interface ProberOptions {
@@ -121,7 +123,14 @@ export function createProber(options: ProberOptions = {}): Prober {
       report(type, outcome, durationMs, isEarly) {
         const { pod } = tracked;
         const result = RESULTS[outcome.kind];
-        onProbe?.({ pod, containerName, type, result, durationMs });
+        onProbe?.({
+          pod,
+          containerName,
+          type,
+          result,
+          durationMs,
+          ...("message" in outcome && { message: outcome.message }),
+        });
         const event = isEarly ? undefined : eventOf(type, outcome);
         if (!event) return;
         events.record(podReference(pod, containerName), "Warning", event.reason, event.message);

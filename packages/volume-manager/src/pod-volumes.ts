@@ -8,6 +8,7 @@ import { startVolumeWorker, type VolumeWorker } from "./volume-worker.ts";
 /** The volumes of one pod, from its first set-up until its tear-down begins. */
 export interface PodVolumes {
   update(pod: Pod): Progress;
+  waits(): Wait[];
   refresh(): void;
   ready(volumeName: string): ReadyVolume | undefined;
   summaries(): VolumeSummary[];
@@ -106,6 +107,10 @@ export function createPodVolumes(options: PodVolumesOptions): PodVolumes {
       const waits = [...workers].flatMap(([name, worker]) => waitFor(name, worker));
       return waits.length > 0 ? { kind: "waiting", waits } : { kind: "done", value: undefined };
     },
+    waits: () =>
+      [...workers].flatMap(([name, worker]) =>
+        waitFor(name, worker).map((wait) => ({ ...wait, retryAtMs: worker.retryAtMs() })),
+      ),
     refresh,
     ready,
     summaries: () =>

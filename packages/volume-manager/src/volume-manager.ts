@@ -77,6 +77,8 @@ export interface VolumeManagerOptions {
 export interface VolumeManager extends Service {
   /** Starts what is missing of the volumes that the pod's containers use, and retries failures by itself. */
   setUp(pod: Pod): Progress;
+  /** What the set-up waits for at this moment, with the times of its own retries. It starts nothing. */
+  waitsOf(uid: PodUid): Wait[];
   /** A ConfigMap or Secret that the pod uses has changed, appeared or vanished. */
   refresh(uid: PodUid): void;
   /** Where a volume of the pod is on the node, once it is ready. */
@@ -231,6 +233,7 @@ export function createVolumeManager({
 
   return {
     setUp,
+    waitsOf: (uid) => pods.get(uid)?.waits() ?? [],
     refresh: (uid) => pods.get(uid)?.refresh(),
     pathOf: (uid, volumeName) => pods.get(uid)?.ready(volumeName)?.source.hostPath,
     meterOf(uid, volumeName) {

@@ -12,6 +12,8 @@ export type VolumeState =
 /** Runs one volume's set-ups, one at a time. Between them it holds at most a timer. */
 export interface VolumeWorker {
   state(): VolumeState;
+  /** When a failed set-up is next tried, on the monotonic clock. Undefined while one is under way. */
+  retryAtMs(): number | undefined;
   /** Something that the volume may rest on has changed. */
   refresh(): void;
 }
@@ -43,8 +45,10 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
   let state: VolumeState = { kind: "pending" };
   let activity: "idle" | "busy" | "busy, and outdated" = "idle";
   let cancelTimer: Cancel | undefined;
+  let dueAtMs: number | undefined;
 
   function beginIn(delayMs: number): void {
+    dueAtMs = clock.monotonicMs() + delayMs;
     if (!signal.aborted) cancelTimer = clock.after(delayMs, begin);
   }
 
@@ -104,6 +108,7 @@ export function startVolumeWorker(options: VolumeWorkerOptions): VolumeWorker {
   begin();
   return {
     state: () => state,
+    retryAtMs: () => (activity === "idle" ? dueAtMs : undefined),
     refresh() {
       const isPolled = state.kind === "ready" && state.volume.refreshAtMs !== undefined;
       if (!volume.followsChanges && !isPolled) return;
