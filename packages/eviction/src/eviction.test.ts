@@ -241,3 +241,18 @@ test("under memory pressure only a pod with no request and no toleration is refu
     undefined,
   ]);
 });
+
+test("the headroom is told for each threshold whose signal can be read, in the signal's units", async () => {
+  const { eviction, add } = setUp({
+    evictionHard: { "memory.available": "100Mi", "pid.available": "10%", "nodefs.inodesFree": "5%" },
+    evictionSoft: { "memory.available": "30%" },
+    evictionSoftGracePeriod: { "memory.available": "1m" },
+  });
+  add("p", { memoryMib: 250, processes: 7 });
+  const memory = { signal: "memory.available", resource: "memory", capacity: 1000 * MIB, available: 750 * MIB };
+  expect(await eviction.headroom(new AbortController().signal)).toEqual([
+    { ...memory, threshold: 100 * MIB },
+    { ...memory, threshold: 300 * MIB, graceMs: 60_000 },
+    { signal: "pid.available", resource: "pids", capacity: 1000, available: 993, threshold: 100 },
+  ]);
+});

@@ -6,6 +6,7 @@ import { admitUnderPressure } from "./admit.ts";
 import type { EvictionPolicy } from "./assess.ts";
 import { evict, sampleEvictablePods } from "./evict.ts";
 import { createGuard, vetThresholds, type Guard } from "./guard.ts";
+import { readHeadroom, type Headroom } from "./headroom.ts";
 import { watchMemory } from "./memory-watch.ts";
 import type { Context, EvictionOptions } from "./options.ts";
 import { MIN_PERIOD_MS, PERIOD_MS, repeating } from "./pacing.ts";
@@ -17,6 +18,8 @@ export interface Eviction extends Service {
   readonly admit: AdmissionCheck;
   /** For a policy that is about to come into force: throws if it would evict every pod even from an empty machine. */
   vet(policy: EvictionPolicy, signal: AbortSignal): Promise<void>;
+  /** Read now, and acted on by nobody. */
+  headroom(signal: AbortSignal): Promise<Headroom[]>;
 }
 
 export function createEviction(options: EvictionOptions): Eviction {
@@ -55,5 +58,6 @@ export function createEviction(options: EvictionOptions): Eviction {
     pressure,
     admit: (pod) => admitUnderPressure(pod, pressure.get()),
     vet: ({ thresholds }, signal) => vetThresholds(context, thresholds, signal),
+    headroom: (signal) => readHeadroom(context, signal),
   };
 }

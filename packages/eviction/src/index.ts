@@ -1,5 +1,6 @@
 export type { EvictionPolicy } from "./assess.ts";
 export { createEviction, type Eviction } from "./eviction.ts";
+export type { Headroom } from "./headroom.ts";
 export type { EvictablePods, EvictionOptions } from "./options.ts";
 export type { Pressure } from "./signals.ts";
 export { createOomWatcher, type OomWatcherOptions } from "./system-oom.ts";

@@ -50,6 +50,11 @@ export const CGROUP_V1: CgroupVersion = {
     },
   },
 
+  ioBytes: {
+    files: ["blkio.throttle.io_service_bytes_recursive"],
+    parse: ([bytes]) => (bytes === undefined ? undefined : parseBlkio(bytes, undefined)),
+  },
+
   details: {
     files: [
       "cpuacct.stat",

@@ -45,6 +45,8 @@ export const CGROUP_V2: CgroupVersion = {
     },
   },
 
+  ioBytes: { files: ["io.stat"], parse: ([io]) => (io === undefined ? undefined : parseIoStat(io)) },
+
   details: {
     files: [
       "cpu.stat",

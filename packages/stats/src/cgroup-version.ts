@@ -1,5 +1,5 @@
 import type { Text } from "./kernel-formats.ts";
-import type { Details, MemoryUsage } from "./readings.ts";
+import type { Details, DiskIo, MemoryUsage } from "./readings.ts";
 
 /** Some of a cgroup's files, and what they tell. Undefined means that the cgroup is not there. */
 export interface Reading<Value> {
@@ -16,6 +16,8 @@ export interface CgroupVersion {
   readonly cpuNs: Reading<bigint>;
   readonly memory: Reading<MemoryUsage>;
   readonly details: Reading<Details>;
+  /** The bytes alone of what `details` has, from one file. */
+  readonly ioBytes: Reading<DiskIo[]>;
 }
 
 export function workingSet(usageBytes: number, inactiveFileBytes = 0): number {

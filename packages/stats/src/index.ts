@@ -1,3 +1,4 @@
+export type { Activity, ActivitySample } from "./activity.ts";
 export type { MemoryHeadroom, MemorySample, NodeSample, PodSample } from "./headroom.ts";
 export type { PidUsage } from "./machine.ts";
 export type { StorageUsage } from "./node-storage.ts";

@@ -156,6 +156,15 @@ function seriesOf(text: string, cgroup: string): string[] {
 }
 
 describe.each([1, 2] as const)("on cgroup v%d", (version) => {
+  test("the activity has the counters of the node, the pod and its running containers", async () => {
+    const { stats, clock } = setUp(version);
+    const { node, pods } = await clock.drive(stats.sampleActivity(signal));
+    const counters = { cpuSeconds: 2, workingSetBytes: 20 * MIB, readBytes: 4096, writtenBytes: 8192 };
+    expect(node).toMatchObject(counters);
+    expect(pods.get("u")).toMatchObject({ ...counters, receivedBytes: 100, sentBytes: 500 });
+    expect([...pods.get("u")!.containers]).toMatchObject([["app", { readBytes: 4096, receivedBytes: undefined }]]);
+  });
+
   test("the summary has the kernel's figures for the node, the pod and its running containers", async () => {
     const { node, pods } = await setUp(version).summary();
     expect(node).toMatchObject({

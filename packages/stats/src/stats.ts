@@ -1,6 +1,7 @@
 import { abortable, createTasks, silentLogger, systemClock, type Service } from "@kubelet-ts/base";
 import { systemHost } from "@kubelet-ts/host";
 import { createLayout } from "@kubelet-ts/kube-model";
+import { readActivity, type ActivitySample } from "./activity.ts";
 import { createCadvisorMetrics } from "./cadvisor-metrics.ts";
 import { openCgroupTree } from "./cgroup-tree.ts";
 import { readMemory, readPods, type MemorySample, type NodeSample, type PodSample } from "./headroom.ts";
@@ -33,6 +34,8 @@ export interface Stats extends Service {
   sampleNode(signal: AbortSignal): Promise<NodeSample>;
   /** Read now. Storage is there only with `maxStorageAgeMs`. Unless that is zero, a slow volume shows an older figure. */
   samplePods(options: { maxStorageAgeMs?: number }, signal: AbortSignal): Promise<PodSample[]>;
+  /** Read now: the counters of the node, each pod and each container, for whoever draws their rates. */
+  sampleActivity(signal: AbortSignal): Promise<ActivitySample>;
 }
 
 const CHUNK_LENGTH = 32 * 1024;
@@ -103,5 +106,10 @@ export function createStats(options: StatsOptions): Stats {
     sampleMemory: (signal) => abortable(memoryNow(), signal),
     sampleNode: (signal) => abortable(nodeNow(), signal),
     samplePods: ({ maxStorageAgeMs }, signal) => abortable(podsNow(maxStorageAgeMs, signal), signal),
+    sampleActivity: (signal) =>
+      abortable(
+        sampler().then((ready) => readActivity(context, ready, signal)),
+        signal,
+      ),
   };
 }
