@@ -477,6 +477,9 @@ importers:
       '@kubelet-ts/server-api':
         specifier: workspace:^
         version: link:../server-api
+      '@kubelet-ts/stats':
+        specifier: workspace:^
+        version: link:../stats
       '@kubelet-ts/volume-manager':
         specifier: workspace:^
         version: link:../volume-manager
@@ -872,6 +875,9 @@ importers:
       '@kubelet-ts/dev':
         specifier: workspace:^
         version: link:../dev
+      '@kubelet-ts/diagnostics':
+        specifier: workspace:^
+        version: link:../../packages/diagnostics
       '@kubelet-ts/host':
         specifier: workspace:^
         version: link:../../packages/host
@@ -896,6 +902,9 @@ importers:
       '@kubernetes/client-node':
         specifier: ~1.4.0
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
       pprof-format:
         specifier: ^2.4.0
         version: 2.4.0
@@ -3005,6 +3014,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
@@ -5287,6 +5301,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.66.1: {}
 
   postcss-load-config@6.0.1(postcss@8.5.35)(yaml@2.9.1):
     dependencies:

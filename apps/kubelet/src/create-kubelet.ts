@@ -7,6 +7,7 @@ import type { Ports } from "./ports.ts";
 import { wireApi } from "./wire-api.ts";
 import { wireDevices } from "./wire-devices.ts";
 import { wireDiagnostics } from "./wire-diagnostics.ts";
+import { wireExplain } from "./wire-explain.ts";
 import { wireNode } from "./wire-node.ts";
 import { wirePlugins } from "./wire-plugins.ts";
 import { wirePods, type PodParts } from "./wire-pods.ts";
@@ -82,6 +83,7 @@ export function createKubelet(config: KubeletConfig, ports: Ports): Service {
       if (config.runOnce) return runOnce(services, pods, config.runOnceTimeout, signal);
       return runTogether(
         wireServer(wiring, api, pods, [...diagnostics.routes, ...stats.routes], devices.healthChecks),
+        wireExplain(wiring, diagnostics.journal, { api, node, pods, stats, relief }),
         ...services,
       ).run(signal);
     },

@@ -23,6 +23,9 @@ export interface Ports {
     profiles(): Promise<typeof import("@kubelet-ts/diagnostics/profiles")>;
     traces(): Promise<typeof import("@kubelet-ts/diagnostics/traces")>;
   };
+  /** Called when `kubelet explain` or the dashboard first asks. */
+  readonly loadExplain: () => Promise<typeof import("@kubelet-ts/diagnostics/explain")>;
+  readonly loadDashboard: () => Promise<typeof import("@kubelet-ts/diagnostics/dashboard")>;
   /** Called when stats are first asked for. */
   readonly loadStats: () => Promise<typeof import("@kubelet-ts/stats")>;
   /** Called at the start, if a CPU, memory or topology policy is set. */

@@ -1,6 +1,13 @@
 import { untilAborted, type Service } from "@kubelet-ts/base";
 import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
-import { createMetrics, joinObservers, type MetricSubjects, type Observers } from "@kubelet-ts/diagnostics";
+import {
+  createJournal,
+  createMetrics,
+  joinObservers,
+  type Journal,
+  type MetricSubjects,
+  type Observers,
+} from "@kubelet-ts/diagnostics";
 import type { Tracer } from "@kubelet-ts/diagnostics/traces";
 import type { ExtraRoute } from "@kubelet-ts/server-api";
 import type { Ports } from "./ports.ts";
@@ -8,6 +15,7 @@ import type { Ports } from "./ports.ts";
 /** It is made first, since every other part reports to it. */
 export interface DiagnosticParts {
   readonly observers: Observers;
+  readonly journal: Journal;
   readonly routes: readonly ExtraRoute[];
   /** Joins it to the parts, once they exist. */
   attach(subjects: MetricSubjects): Service;
@@ -50,14 +58,17 @@ export async function wireDiagnostics(config: KubeletConfig, ports: Ports, nodeN
     clock,
     logger: ports.logger.named("metrics"),
   });
-  const observers = { ...metrics.observers, ...(tracer && joinObservers(metrics.observers, tracer.observers)) };
+  const journal = createJournal({ clock });
+  const observers = joinObservers(metrics.observers, journal.observers, tracer?.observers ?? {});
   ports.onCriCall?.(observers.criClient.onCall);
 
   return {
     observers,
+    journal,
     routes: [...metrics.routes, ...profileRoutes(ports)],
     attach(subjects) {
       metrics.attach(subjects);
+      journal.attach(subjects.pods);
       tracer?.attach(subjects.pods);
       return tracer ?? { run: untilAborted };
     },

@@ -5,6 +5,7 @@ import {
   createEviction,
   createOomWatcher,
   parseThresholds,
+  type Eviction,
   type EvictionPolicy,
   type Pressure,
 } from "@kubelet-ts/eviction";
@@ -16,6 +17,7 @@ import type { Wiring } from "./wiring.ts";
 
 export interface PressureParts extends Service {
   readonly pressure: Watched<readonly Pressure[]>;
+  readonly headroom: Eviction["headroom"];
 }
 
 function evictionPolicy(config: KubeletConfig): EvictionPolicy {
@@ -52,5 +54,9 @@ export function wirePressure(wiring: Wiring, node: NodeParts, pods: PodParts, { 
     if (!isDeepStrictEqual(next, policy)) await eviction.vet(next, signal);
   });
   pods.admission.add(eviction.admit);
-  return { ...runTogether(garbage, eviction, createOomWatcher(common("oom-watcher"))), pressure: eviction.pressure };
+  return {
+    ...runTogether(garbage, eviction, createOomWatcher(common("oom-watcher"))),
+    pressure: eviction.pressure,
+    headroom: eviction.headroom,
+  };
 }

@@ -42,7 +42,9 @@ export function helpText(): string {
     .filter(([, { support }]) => support.kind === "honoured")
     .map(([name, { stage, fallback }]) => `  ${name} (${stage}, default ${fallback})\n`);
   return [
-    "The Kubernetes node agent: it runs the pods of one machine.\n\nUsage: kubelet [flags]\n\n",
+    "The Kubernetes node agent: it runs the pods of one machine.\n\nUsage: kubelet [flags]\n",
+    "       kubelet explain [NAMESPACE/POD]  Say what a pod, or the node, is waiting for.\n",
+    "       kubelet doctor [flags]           Check this machine against these flags, and change nothing.\n\n",
     "Flags override the files in --config-dir, which override --config.\n\nFlags:\n",
     "  -h, --help\n        Print this text.\n  --version\n        Print the version.\n",
     ...flags,

@@ -28,7 +28,7 @@ export interface Observers {
   readonly devices: DeviceObservers;
   readonly eviction: Hooks<EvictionOptions, "onEviction">;
   readonly imageGc: Hooks<ImageGcOptions, "onRemoval">;
-  readonly imagePuller: Hooks<ImagePullerOptions, "onPull">;
+  readonly imagePuller: Hooks<ImagePullerOptions, "onPull"> & Pick<ImagePullerOptions, "onPullWait">;
   readonly kubeClient: Hooks<KubeClientOptions, "onAttempt" | "onCall">;
   readonly placement: Required<PlacementObserver>;
   readonly pleg: Hooks<PlegOptions, "onRelist">;
@@ -56,19 +56,21 @@ export interface PodView {
   readonly onChange: Subscribe<PodUid>;
 }
 
-function tellAll<Begin, End extends unknown[]>(
-  hooks: readonly ((begin: Begin) => (...end: End) => void)[],
-): (begin: Begin) => (...end: End) => void {
-  return (begin) => {
-    const endings = hooks.map((hook) => hook(begin));
-    return (...end) => endings.forEach((ended) => ended(...end));
-  };
+/** Some of the packages, and some of their hooks. */
+export type SomeObservers = { readonly [Package in keyof Observers]?: Partial<Observers[Package]> };
+
+/** Objects are merged. Functions are both called, and so are those that they return to hear of an end. */
+function join(first: unknown, second: unknown): unknown {
+  if (!first || !second) return first ?? second;
+  if (typeof first === "function" && typeof second === "function") {
+    return (...news: unknown[]) => join(first(...news), second(...news));
+  }
+  const joined: Record<string, unknown> = { ...first };
+  for (const [name, hook] of Object.entries(second)) joined[name] = join(joined[name], hook);
+  return joined;
 }
 
-export function joinObservers(...all: readonly SyncObservers[]): SyncObservers {
-  return {
-    criClient: { onCall: (call) => all.forEach(({ criClient }) => criClient.onCall(call)) },
-    podRuntime: { onAction: tellAll(all.map(({ podRuntime }) => podRuntime.onAction)) },
-    podWorkers: { onStep: tellAll(all.map(({ podWorkers }) => podWorkers.onStep)) },
-  };
+/** Observers that tell all of these, in order. */
+export function joinObservers<First extends SomeObservers>(first: First, ...others: readonly SomeObservers[]): First {
+  return others.reduce<unknown>(join, first) as First;
 }

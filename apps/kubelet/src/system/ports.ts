@@ -30,6 +30,8 @@ export async function systemPorts(config: KubeletConfig, version: string, logger
     },
     api: config.kubeconfig ? await systemApi(config, version, logger) : undefined,
     loadCsi: () => import("@kubelet-ts/volume-manager/csi"),
+    loadExplain: () => import("@kubelet-ts/diagnostics/explain"),
+    loadDashboard: () => import("@kubelet-ts/diagnostics/dashboard"),
     loadStats: () => import("@kubelet-ts/stats"),
     loadPlacement: () => import("@kubelet-ts/resource-managers/placement"),
     loadPodResources: () => import("@kubelet-ts/resource-managers/pod-resources"),

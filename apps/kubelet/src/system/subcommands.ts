@@ -10,4 +10,5 @@ export type Subcommand = (argv: readonly string[], version: string) => Promise<O
 /** What `kubelet NAME` runs in place of the agent. Each imports its own code, so that the agent never loads it. */
 export const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
   ["doctor", async (argv, version) => (await import("./doctor.ts")).doctor(argv, version)],
+  ["explain", async (argv) => (await import("@kubelet-ts/diagnostics/explain")).runExplain(argv)],
 ]);

@@ -4,6 +4,8 @@ import { defaultConfig, type KubeletConfig, type LoadedConfig } from "@kubelet-t
 import { inlineGzip } from "@kubelet-ts/container-logs/testing";
 import type { CriCall } from "@kubelet-ts/cri-client";
 import { createFakeRuntime, type FakeRuntime } from "@kubelet-ts/cri-client/testing";
+import * as dashboard from "@kubelet-ts/diagnostics/dashboard";
+import * as explain from "@kubelet-ts/diagnostics/explain";
 import * as shutdown from "@kubelet-ts/eviction/shutdown";
 import {
   createFakeDBus,
@@ -100,6 +102,8 @@ export function createSimulatedNode(seed: number): SimulatedNode {
       api: config.kubeconfig ? { main: transport(), heartbeat: transport() } : undefined,
       onCriCall: criCalls.subscribe,
       loadCsi: async () => csi,
+      loadExplain: async () => explain,
+      loadDashboard: async () => dashboard,
       loadStats: async () => stats,
       loadPlacement: async () => placement,
       loadPodResources: async () => podResources,
