@@ -9,6 +9,7 @@ import {
 import { OWN_SETTINGS } from "./own-settings.ts";
 import { isSetting, type Setting, type Table } from "./setting.ts";
 import { FILE_SETTINGS, type Findings, type Layer } from "./settings.ts";
+import { unread } from "./value-type.ts";
 
 export interface FileFormat {
   readonly table: Table;
@@ -29,8 +30,8 @@ export const OWN_CONFIGURATION: FileFormat = { table: OWN_SETTINGS, header: {}, 
 
 /** Null stands for "the default". Tools such as kubeadm write `0s` for every duration that they leave alone. */
 function normalize(raw: unknown, { type }: Setting, file: string): unknown {
-  const isZero =
-    raw === "" || (raw === 0 && type.name === "int") || (type.name === "duration" && /^0s?$/.test(String(raw)));
+  const isAmount = type.name === "duration" || type === unread;
+  const isZero = raw === "" || (raw === 0 && type.name === "int") || (isAmount && /^0s?$/.test(String(raw)));
   if (isZero && !type.keepsZero) return null;
   return type.isPath && typeof raw === "string" && raw !== "" ? posix.resolve(posix.dirname(file), raw) : raw;
 }

@@ -17,10 +17,13 @@ function shown(value: unknown, { type, fallback }: Setting): unknown {
 /** What `/configz` shows: the fields of a KubeletConfiguration, in the Go kubelet's form. */
 export function shownConfiguration(config: KubeletConfig): Record<string, unknown> {
   const fields = fill(FILE_SETTINGS, (key, setting) => shown(valueAt(config, key), setting));
-  // Go shows these only once they are set, and the policy can have no value here but its default.
+  const { tlsCertFile, serverTLSBootstrap, certDir } = config;
+  const selfSigned = { tlsCertFile: `${certDir}/kubelet.crt`, tlsPrivateKeyFile: `${certDir}/kubelet.key` };
+  // Go shows the last two only once they are set, and the policy can have no value here but its default.
   const hasOwnIdCount = config.userNamespaces.idsPerPod !== FILE_SETTINGS.userNamespaces.idsPerPod.fallback;
   return {
     ...fields,
+    ...(tlsCertFile === "" && !serverTLSBootstrap && selfSigned),
     userNamespaces: hasOwnIdCount ? fields["userNamespaces"] : undefined,
     imagePullCredentialsVerificationPolicy: undefined,
   };

@@ -54,6 +54,7 @@ export const KUBELET_GATES = {
   RotateKubeletServerCertificate: gate("beta", true, honoured),
   SystemdWatchdog: gate("beta", true, honoured),
   TopologyManagerPolicyBetaOptions: gate("beta", true, honoured),
+  TopologyManagerPolicyOptions: gate("stable", true, honoured),
 
   DRAPrioritizedList: gate("beta", true, alwaysOn("a container gets the devices of whichever alternative was allocated")),
   DisableCPUQuotaWithExclusiveCPUs: gate("beta", true, alwaysOn("a container with CPUs of its own has no CPU quota")),
@@ -148,8 +149,11 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     StructuredAuthenticationConfigurationEgressSelector TokenRequestServiceAccountUIDValidation
     TranslateStreamCloseWebsocketRequests WatchList`),
   ...gates(elsewhere, "deprecated", false,
-    `AllowInsecureKubeletCertificateSigningRequests AllowServiceLBStatusOnNonLB KMSv1
-    SeparateCacheWatchRPC WatchFromStorageWithoutResourceVersion`),
+    `AllowInsecureKubeletCertificateSigningRequests KMSv1 SeparateCacheWatchRPC`),
+  ...gates(mustBeOff("Kubernetes 1.34 has locked it off"), "deprecated", false,
+    `AllowServiceLBStatusOnNonLB WatchFromStorageWithoutResourceVersion`),
+  ...gates(elsewhere, "stable", true,
+    `DisableAllocatorDualWrite VolumeAttributesClass`),
   ...gates(elsewhere, "deprecated", true,
     `AggregatedDiscoveryRemoveBetaType StorageNamespaceIndex`),
   ["WindowsCPUAndMemoryAffinity", gate("alpha", false, windows)],
@@ -159,7 +163,7 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     `APIServerTracing AnonymousAuthConfigurableEndpoints AnyVolumeDataSource AuthorizeNodeWithSelectors
     AuthorizeWithSelectors BtreeWatchCache CPUManagerPolicyOptions CRDValidationRatcheting CSIMigrationPortworx
     ComponentSLIs ConsistentListFromCache CronJobsScheduledAnnotation CustomResourceFieldSelectors
-    DisableAllocatorDualWrite HonorPVReclaimPolicy JobBackoffLimitPerIndex JobPodReplacementPolicy
+    HonorPVReclaimPolicy JobBackoffLimitPerIndex JobPodReplacementPolicy
     JobSuccessPolicy KubeletCgroupDriverFromCRI KubeletTracing LoadBalancerIPMode LogarithmicScaleDown
     MatchLabelKeysInPodAffinity MemoryManager MultiCIDRServiceAllocator NFTablesProxyMode
     NodeInclusionPolicyInPodTopologySpread NodeSwap OrderedNamespaceDeletion PodIndexLabel PodLifecycleSleepAction
@@ -171,5 +175,5 @@ export const GATES: ReadonlyMap<string, Gate> = new Map([
     SidecarContainers SizeMemoryBackedVolumes StatefulSetAutoDeletePVC StreamingCollectionEncodingToJSON
     StreamingCollectionEncodingToProtobuf StrictCostEnforcementForVAP StrictCostEnforcementForWebhooks
     StructuredAuthenticationConfiguration StructuredAuthorizationConfiguration TopologyAwareHints
-    TopologyManagerPolicyOptions VolumeAttributesClass WinDSR WinOverlay`),
+    WinDSR WinOverlay`),
 ]);

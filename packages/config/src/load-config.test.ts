@@ -46,8 +46,6 @@ describe("against the Go kubelet", () => {
   it("gives the same /configz for the same file", async () => {
     const { config } = await withFile(`
 authentication: {x509: {clientCAFile: /etc/kubernetes/pki/ca.crt}}
-tlsCertFile: /var/lib/kubelet/pki/kubelet.crt
-tlsPrivateKeyFile: /var/lib/kubelet/pki/kubelet.key
 clusterDNS: [10.96.0.10]
 clusterDomain: cluster.local
 staticPodPath: /etc/kubernetes/manifests
@@ -169,6 +167,12 @@ describe("files", () => {
     expect(warnings).toEqual([]);
   });
 
+  it("finds nothing to warn of in the log settings that kubeadm writes", async () => {
+    const options = '{json: {infoBufferSize: "0"}, text: {infoBufferSize: "0"}}';
+    const { config, warnings } = await withFile(`logging: {flushFrequency: 0, options: ${options}, verbosity: 0}`);
+    expect([config.logging, warnings]).toEqual([defaultConfig().logging, []]);
+  });
+
   it("drops the other eviction defaults once one signal is set, unless asked to merge", async () => {
     const one = "evictionHard: {memory.available: 1Gi}\n";
     expect((await withFile(one)).config.evictionHard).toEqual({ "memory.available": "1Gi" });
@@ -246,6 +250,11 @@ describe("bad input", () => {
       'topologyManagerPolicyOptions: {max-allowable-numa-nodes: "9"}',
       "--feature-gates=TopologyManagerPolicyBetaOptions=false",
       /max-allowable-numa-nodes needs the feature gate/,
+    ],
+    [
+      'topologyManagerPolicyOptions: {prefer-closest-numa-nodes: "true"}',
+      "--feature-gates=TopologyManagerPolicyOptions=false",
+      /needs the feature gate TopologyManagerPolicyOptions/,
     ],
     ["", "--feature-gates=ImageVolumes=true", /did you mean ImageVolume\?/],
     ["", "--feature-gates=SidecarContainers=false", /locked it on/],

@@ -28,6 +28,9 @@ export function* placementConflicts(config: KubeletConfig, named: (key: string) 
   ) {
     yield `${named("topologyManagerPolicyOptions")}: max-allowable-numa-nodes needs the feature gate TopologyManagerPolicyBetaOptions`;
   }
+  if (Object.keys(config.topologyManagerPolicyOptions).length > 0 && !config.features.TopologyManagerPolicyOptions) {
+    yield `${named("topologyManagerPolicyOptions")} needs the feature gate TopologyManagerPolicyOptions`;
+  }
   const rivals = ["distribute-cpus-across-numa", "prefer-align-cpus-by-uncorecache"];
   if (rivals.every((name) => isOptionOn(options, name))) {
     yield `${named("cpuManagerPolicyOptions")}: ${rivals.join(" and ")} cannot both be on`;

@@ -61,11 +61,11 @@ export const SERVER_SETTINGS = {
     options: {
       text: {
         splitStream: unbuffered(bool, false, "Send text info lines to standard output.", "log-text-split-stream"),
-        infoBufferSize: unbuffered(orZero(unread), "0", "Buffer for text info lines.", "log-text-info-buffer-size"),
+        infoBufferSize: unbuffered(unread, "0", "Buffer for text info lines.", "log-text-info-buffer-size"),
       },
       json: {
         splitStream: unbuffered(bool, false, "Send JSON info lines to standard output.", "log-json-split-stream"),
-        infoBufferSize: unbuffered(orZero(unread), "0", "Buffer for JSON info lines.", "log-json-info-buffer-size"),
+        infoBufferSize: unbuffered(unread, "0", "Buffer for JSON info lines.", "log-json-info-buffer-size"),
       },
     },
   },
