@@ -1,5 +1,5 @@
 import { sleep } from "@kubelet-ts/base";
-import { createVirtualClock, start, type Started } from "@kubelet-ts/base/testing";
+import { createRecordingLogger, createVirtualClock, start, type Started } from "@kubelet-ts/base/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import { createFakeApiServer } from "@kubelet-ts/kube-client/testing";
 import type { Pod, Wait } from "@kubelet-ts/kube-model";
@@ -29,6 +29,7 @@ function setUp() {
   const grpc = createFakeGrpc({ host, clock });
   const api = createFakeApiServer({ clock });
   const events = createRecordedEvents();
+  const logger = createRecordingLogger();
   const load = vi.fn(async () => manager);
   const calls: string[] = [];
   let dra: DynamicResources;
@@ -36,7 +37,7 @@ function setUp() {
 
   async function boot(containers: FoundContainer[] = []) {
     await running?.stop();
-    dra = createDynamicResources({ nodeName: "node", client: api.client(), load, grpc, host, clock, events });
+    dra = createDynamicResources({ nodeName: "node", client: api.client(), load, grpc, host, clock, events, logger });
     running = start(dra);
     await dra.recover!(containers, signal);
   }
@@ -81,6 +82,7 @@ function setUp() {
     return ask()[0]?.message;
   }
   return {
+    logger,
     clock,
     host,
     api,
@@ -240,11 +242,11 @@ test("a driver of no known version is refused", async () => {
 });
 
 test("a driver's slices on this node go once it has been away for 30 seconds", async () => {
-  const { clock, api, boot, driver } = setUp();
+  const { clock, api, boot, driver, logger } = setUp();
   const left = () =>
     api
       .list(resourceSlices)
-      .map(({ metadata }) => metadata?.name)
+      .map(({ metadata }) => metadata?.name ?? "")
       .toSorted();
   for (const name of ["absent", "back", "dead", "gone"]) {
     api.create(resourceSlices, { metadata: { name }, spec: { driver: name, nodeName: "node" } });
@@ -266,4 +268,5 @@ test("a driver's slices on this node go once it has been away for 30 seconds", a
   api.setDown(false);
   await clock.advance(60_000);
   expect(left()).toEqual(["back", "other"]);
+  expect(logger.lines.filter((line) => line.includes("Cannot look for"))).toHaveLength(1);
 });

@@ -2,6 +2,7 @@ import {
   codeOf,
   createBackOff,
   createWakeup,
+  messageOf,
   sleep,
   type Cancel,
   type Clock,
@@ -69,16 +70,19 @@ export function createSliceWiper({ nodeName, client, clock, logger }: SliceWiper
       const backOff = createBackOff({ initialMs: 1000, maxMs: 300_000 });
       // To this agent, every driver has been away since the start.
       await sleep(clock, GRACE_MS, signal);
-      for (;;) {
+      for (let isFailing = false; ;) {
         const sweptAtMs = clock.monotonicMs();
         try {
           await sweep(client, signal);
           backOff.reset();
+          isFailing = false;
         } catch (error) {
           signal.throwIfAborted();
           // Not found: the API server does not serve ResourceSlices.
           if (codeOf(error) !== "NotFound") {
-            logger.error("Cannot remove the ResourceSlices of drivers that are gone", error);
+            if (!isFailing)
+              logger.warn("Cannot look for stale ResourceSlices; will try again", { err: messageOf(error) });
+            isFailing = true;
             await sleep(clock, backOff.nextMs(), signal);
             continue;
           }
