@@ -152,10 +152,14 @@ export async function startDevicePlugin(
     container: (count, fields, script = idle) =>
       container(`echo $DEVICES; ${script}`, { resources: { limits: { [resource]: String(count) } }, ...fields }),
     shows: (capacity, allocatable = capacity) =>
-      until(`the Node to have ${allocatable} of ${capacity} ${resource}`, async () => {
-        const { status } = await readNode();
-        return `${status?.capacity?.[resource]} ${status?.allocatable?.[resource]}` === `${capacity} ${allocatable}`;
-      }),
+      until(
+        `the Node to have ${allocatable} of ${capacity} ${resource}`,
+        async () => {
+          const { status } = await readNode();
+          return `${status?.capacity?.[resource]} ${status?.allocatable?.[resource]}` === `${capacity} ${allocatable}`;
+        },
+        { intervalMs: 500 },
+      ),
     async start() {
       await until(`${resource} to register`, serve);
       running = { stopped: false };
