@@ -1,4 +1,5 @@
 import { apiReportsCommand } from "./commands/api-reports.ts";
+import { benchCommand } from "./commands/bench.ts";
 import { buildCommand } from "./commands/build.ts";
 import { clusterOptionsHelp, type Command } from "./commands/command.ts";
 import { downCommand } from "./commands/down.ts";
@@ -21,6 +22,7 @@ const commands = new Map<string, Command>([
   ["test", testCommand],
   ["e2e", e2eCommand],
   ["soak", soakCommand],
+  ["bench", benchCommand],
   ["package", packageCommand],
   ["api-reports", apiReportsCommand],
 ]);

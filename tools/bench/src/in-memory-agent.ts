@@ -1,0 +1,22 @@
+// Our agent on a machine and a runtime in memory, with the real clock and API server. It takes the kubelet's flags.
+import { silentLogger, systemClock as clock } from "@kubelet-ts/base";
+import { loadConfig } from "@kubelet-ts/config";
+import { createFakeRuntime } from "@kubelet-ts/cri-client/testing";
+import { createFakeDBus, createFakeHost, createFakeNetwork } from "@kubelet-ts/host/testing";
+import { createFakeGrpc } from "@kubelet-ts/plugins/testing";
+import { createKubelet } from "../../../apps/kubelet/src/create-kubelet.ts";
+import { systemPorts } from "../../../apps/kubelet/src/system/ports.ts";
+
+const version = "0.0.0";
+const loaded = await loadConfig(process.argv.slice(2), { version });
+if (loaded.kind !== "run") throw new Error(JSON.stringify(loaded));
+
+const host = createFakeHost({ clock });
+await createKubelet(loaded.config, {
+  ...(await systemPorts(loaded.config, version, silentLogger)),
+  host,
+  cri: createFakeRuntime({ clock, latencyMs: 5 }).client(),
+  network: createFakeNetwork({ clock }),
+  grpc: createFakeGrpc({ host, clock }),
+  dbus: createFakeDBus(),
+}).run(new AbortController().signal);
