@@ -15,7 +15,7 @@ export const MAX_RECORD_BYTES = 1024 * 1024;
 
 const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)`;
 const WHOLE_TIME = new RegExp(`^${TIME}$`);
-const CRI_HEADER = new RegExp(`^(${TIME}) (stdout|stderr) ([^ :]*)[^ ]* `);
+const CRI_HEADER = new RegExp(`^(${TIME}) (stdout|stderr) ([^ :]*)(?::[^ ]*)? `);
 
 export function asByteString(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");

@@ -132,5 +132,5 @@ export function parseDisks(text: Text): Map<string, Disk> {
 
 /** A process's cgroup, from `/proc/PID/cgroup`: that of v1's memory controller, or else that of v2. */
 export function parseOwnCgroup(text: Text): string | undefined {
-  return (/^\d+:(?:\w+,)*memory(?:,\w+)*:(\/.*)$/m.exec(text ?? "") ?? /^0::(\/.*)$/m.exec(text ?? ""))?.[1];
+  return (/^\d+:(?=[\w,]*\bmemory\b)[\w,]*:(\/.*)$/m.exec(text ?? "") ?? /^0::(\/.*)$/m.exec(text ?? ""))?.[1];
 }
