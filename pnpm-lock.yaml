@@ -843,6 +843,33 @@ importers:
         specifier: workspace:^
         version: link:../plugins
 
+  tools/bench:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../../packages/base
+      '@kubelet-ts/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../../packages/cri-client
+      '@kubelet-ts/dev':
+        specifier: workspace:^
+        version: link:../dev
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../../packages/host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../../packages/kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../../packages/kube-model
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../../packages/plugins
+
   tools/dev:
     devDependencies:
       '@microsoft/api-extractor':
@@ -908,6 +935,8 @@ importers:
       pprof-format:
         specifier: ^2.4.0
         version: 2.4.0
+
+  tools/fuzz: {}
 
 packages:
 
