@@ -5,3 +5,4 @@ export {
   type AdmissionOutcome,
   type ResizeOutcome,
 } from "./admission.ts";
+export { checkHostPorts } from "./ports.ts";

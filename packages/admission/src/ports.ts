@@ -22,6 +22,7 @@ function clash(a: HostPort, b: HostPort): boolean {
   return shareAddress && a.port === b.port && a.protocol === b.protocol;
 }
 
+/** The verdict on a pod that wants a host port of one of the others. */
 export function checkHostPorts(pod: Pod, others: readonly Pod[]): Verdict | undefined {
   const wanted = hostPortsOf(pod);
   if (wanted.length === 0) return undefined;

@@ -1,4 +1,4 @@
-import { PodSandboxState, type Container as ListedContainer } from "@kubelet-ts/cri-client/api";
+import { ContainerState, PodSandboxState, type Container as ListedContainer } from "@kubelet-ts/cri-client/api";
 import {
   CRI_ANNOTATIONS,
   CRI_LABELS,
@@ -9,6 +9,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { unlessAbsent } from "./absent.ts";
 import type { Context } from "./context.ts";
+import { hasNetwork, HOST_PORTS_ANNOTATION, hostPortsIn, type Ports } from "./held-ports.ts";
 
 /** A pod that has left traces on this node. */
 export interface FoundPod {
@@ -16,9 +17,12 @@ export interface FoundPod {
   readonly pod: Pod;
   /** A sandbox of it is ready, so it was admitted and has been running since. */
   readonly running: boolean;
+  /** The host ports that lead to it now, through a sandbox's network or to a container that runs. */
+  readonly heldPorts: NonNullable<Container["ports"]>;
 }
 
 type Identity = Pod["metadata"];
+type Traces = { pod: Pod; running: boolean; heldPorts: Ports };
 
 function identityOf(labels: Readonly<Record<string, string>>): Identity | undefined {
   const [name, namespace, uid] = [CRI_LABELS.podName, CRI_LABELS.podNamespace, CRI_LABELS.podUid].map(
@@ -49,7 +53,8 @@ function recover(pod: Pod, { labels, annotations }: ListedContainer): void {
 }
 
 /** Every pod with a sandbox, a container, logs or a folder. What lacks a kubelet's labels is not ours, and is left. */
-export async function discoverPods({ runtime, host, layout }: Context, signal: AbortSignal): Promise<FoundPod[]> {
+export async function discoverPods(context: Context, signal: AbortSignal): Promise<FoundPod[]> {
+  const { runtime, host, layout } = context;
   const folders = async (path: string): Promise<string[]> =>
     ((await unlessAbsent(host.files.list(path))) ?? [])
       .filter(({ kind }) => kind === "directory")
@@ -61,19 +66,33 @@ export async function discoverPods({ runtime, host, layout }: Context, signal: A
     folders(layout.podsDir),
   ]);
 
-  const found = new Map<PodUid, { pod: Pod; running: boolean }>();
-  const entryOf = (metadata: Identity): { pod: Pod; running: boolean } => {
-    const entry = found.get(metadata.uid) ?? { pod: { metadata, spec: { containers: [] } }, running: false };
+  const found = new Map<PodUid, Traces>();
+  const entryOf = (metadata: Identity): Traces => {
+    const entry = found.get(metadata.uid) ?? {
+      pod: { metadata, spec: { containers: [] } },
+      running: false,
+      heldPorts: [],
+    };
     found.set(metadata.uid, entry);
     return entry;
   };
-  for (const { labels, annotations, state } of items.toSorted((a, b) => Number(a.createdAt - b.createdAt))) {
+  for (const sandbox of items.toSorted((a, b) => Number(a.createdAt - b.createdAt))) {
+    const { labels, annotations, state } = sandbox;
     const identity = identityOf(labels);
-    if (identity) entryOf({ ...identity, annotations }).running ||= state === PodSandboxState.SANDBOX_READY;
+    if (!identity) continue;
+    const entry = entryOf({ ...identity, annotations });
+    entry.running ||= state === PodSandboxState.SANDBOX_READY;
+    const ports = hostPortsIn(jsonAnnotation(annotations[HOST_PORTS_ANNOTATION]));
+    if (ports.length > 0 && (await hasNetwork(context, sandbox, signal))) entry.heldPorts.push(...ports);
   }
   for (const container of containers) {
     const identity = identityOf(container.labels);
-    if (identity) recover(entryOf(identity).pod, container);
+    if (!identity) continue;
+    const entry = entryOf(identity);
+    recover(entry.pod, container);
+    // The Go kubelet's sandboxes do not name their ports.
+    if (entry.running || container.state === ContainerState.CONTAINER_RUNNING)
+      entry.heldPorts.push(...hostPortsIn(jsonAnnotation(container.annotations[CRI_ANNOTATIONS.ports])));
   }
   for (const folder of logFolders) {
     const [, namespace, name, uid] = /^([^_]+)_([^_]+)_([\w-]+)$/.exec(folder) ?? [];

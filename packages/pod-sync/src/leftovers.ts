@@ -23,7 +23,7 @@ export async function findPods(
       const known = new Set(found.map(({ pod }) => pod.metadata.uid));
       const bare = [...new Set([...withCgroup, ...withHardware])]
         .filter((uid) => !known.has(uid))
-        .map((uid) => ({ pod: namelessPod(uid), running: false }));
+        .map((uid) => ({ pod: namelessPod(uid), running: false, heldPorts: [] }));
       return [...found, ...bare];
     } catch (error) {
       signal.throwIfAborted();

@@ -21,9 +21,11 @@ import {
   type PodUid,
   type Verdict,
 } from "@kubelet-ts/kube-model";
+import type { FoundPod } from "@kubelet-ts/pod-runtime";
 import { createPodWorkers, type PodState, type PodWorkers } from "@kubelet-ts/pod-workers";
 import { awaitStart } from "./await-start.ts";
 import { evictablePods, isEvictable } from "./evictable.ts";
+import { createInheritedPorts } from "./inherited-ports.ts";
 import { findPods } from "./leftovers.ts";
 import type { Parts, PodSyncOptions } from "./parts.ts";
 import { dropOrphans, react } from "./reactions.ts";
@@ -73,20 +75,27 @@ export function createPodSync(options: PodSyncOptions): PodSync {
   const { clock = systemClock, logger = silentLogger, sources, status, podRuntime } = options;
   const parts: Parts = { ...options, events, layout, host, clock, logger };
   const verdicts = createVerdictStore(parts);
-  const steps = createSteps(parts, verdicts, (uid) => workers.get(uid)?.waits ?? []);
+  const steps = createSteps(parts, verdicts, {
+    waitsOf: (uid) => workers.get(uid)?.waits ?? [],
+    portWaitOf: (pod) => inheritedPorts.waitOf(pod),
+  });
   const workers: PodWorkers = createPodWorkers({ steps, onStep: options.onStep, clock, logger });
+  const inheritedPorts = createInheritedPorts(workers);
   const sweeps = createWakeup(clock);
 
-  /** Gives a worker to every pod that has anything on the node, and says which are running. */
-  async function takeStock(signal: AbortSignal): Promise<Set<PodUid>> {
+  /** Gives a worker to every pod that has anything on the node. */
+  async function takeStock(signal: AbortSignal): Promise<FoundPod[]> {
     const found = await findPods(parts, signal);
     for (const { pod } of found) workers.found(pod);
-    return new Set(found.filter(({ running }) => running).map(({ pod }) => pod.metadata.uid));
+    return found;
   }
 
   async function follow(signal: AbortSignal): Promise<void> {
     // What is on the node comes before what is wanted, so that a changed static pod finds its predecessor.
-    const inheritance = { running: await takeStock(signal), verdicts: await verdicts.load() };
+    const found = await takeStock(signal);
+    inheritedPorts.inherit(found);
+    const running = new Set(found.filter((each) => each.running).map(({ pod }) => pod.metadata.uid));
+    const inheritance = { running, verdicts: await verdicts.load() };
     const stopReacting = react(parts, workers, inheritance, sweeps.wake);
     try {
       for (;;) {

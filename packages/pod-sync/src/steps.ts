@@ -1,4 +1,4 @@
-import { sourceOf, type PodUid, type ProbeVerdicts, type Progress, type Wait } from "@kubelet-ts/kube-model";
+import { sourceOf, type Pod, type PodUid, type ProbeVerdicts, type Progress, type Wait } from "@kubelet-ts/kube-model";
 import type { PodReport } from "@kubelet-ts/pod-status";
 import type { PodSteps, PodWork } from "@kubelet-ts/pod-workers";
 import { claimRoom } from "./claim-room.ts";
@@ -12,8 +12,14 @@ const NO_PROBES: ProbeVerdicts = new Map();
 
 const waitFor = (wait: Wait): Progress<never> => ({ kind: "waiting", waits: [wait] });
 
+/** What follows from the workers, which are made from the steps. */
+interface WorkerFacts {
+  waitsOf(uid: PodUid): readonly Wait[];
+  portWaitOf(pod: Pod): Wait | undefined;
+}
+
 /** What `pod-workers` does to a pod at each stage, in order. */
-export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid: PodUid) => readonly Wait[]): PodSteps {
+export function createSteps(parts: Parts, verdicts: VerdictStore, { waitsOf, portWaitOf }: WorkerFacts): PodSteps {
   const { sources, admission, resources, cgroups, volumes, images, podRuntime, prober, status, logs, objects } = parts;
 
   async function report(
@@ -42,7 +48,8 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, waitsOf: (uid:
       if (!parts.runtimeState.get().ready && observed.sandboxes.length === 0) {
         return waitFor({ reason: "RuntimeNotReady", message: "the container runtime is not ready" });
       }
-      const outcome = await claimRoom(parts, pod, observed, signal);
+      const portWait = portWaitOf(pod);
+      const outcome = portWait ? waitFor(portWait) : await claimRoom(parts, pod, observed, signal);
       // After a reboot its status still says that it runs, and the wait for a plugin may be long.
       const isDown = observed.sandboxes.length > 0 && !observed.sandboxes.some(({ ready }) => ready);
       if (outcome.kind === "waiting" && isDown) await report(work, "running", NO_PROBES, signal);

@@ -3,6 +3,7 @@ import { KubeletError } from "@kubelet-ts/base";
 import { PodSandboxConfigSchema, Protocol, type PodSandboxConfig } from "@kubelet-ts/cri-client/api";
 import { describePod, goQuote, nodeReference, podLabels, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
+import { sandboxAnnotations } from "../held-ports.ts";
 import type { IdMapping } from "../user-namespaces.ts";
 import { dnsConfigOf, type DnsConfig } from "./dns.ts";
 import { kernelHostnameOf } from "./hostname.ts";
@@ -82,7 +83,7 @@ export async function sandboxRequestOf(
   signal: AbortSignal,
 ): Promise<SandboxRequest> {
   const { settings, node, layout } = context;
-  const { name, namespace, uid, labels, annotations } = pod.metadata;
+  const { name, namespace, uid, labels } = pod.metadata;
   const runtimeHandler = await runtimeHandlerOf(context, pod, signal);
   const idMapping = await idMappingOf(context, pod, runtimeHandler);
   const sysctls = pod.spec.securityContext?.sysctls ?? [];
@@ -93,7 +94,7 @@ export async function sandboxRequestOf(
     dnsConfig: await dnsOf(context, pod),
     portMappings: portMappingsOf(pod),
     labels: { ...labels, ...podLabels(pod) },
-    annotations,
+    annotations: sandboxAnnotations(pod),
     linux: {
       ...sandboxResources(pod, { settings, kernel: await context.kernel(), capacity: node.capacity() }),
       cgroupParent: context.cgroupParentOf(pod),
