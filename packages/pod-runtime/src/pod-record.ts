@@ -9,7 +9,7 @@ export interface Work {
   ended: boolean;
 }
 
-/** What this process knows of one pod. None of it needs to survive a crash. */
+/** What this process knows of one pod. Only the restarts that are owed need to survive a crash. */
 export interface PodRecord {
   /** Pods that came first get the runtime first, so that a burst finishes pods one by one. */
   readonly arrival: number;

@@ -218,6 +218,55 @@ describe("restarting", () => {
     expect(timeline).toEqual(["0s start main", "1s stop main within 7", "1s start main"]);
   });
 
+  test.each(["has exited", "still runs"])(
+    "a restart that is owed outlives a crash when the container %s",
+    async (when) => {
+      const { clock, cri, host, state, timeline, crash, boot } = setUp(makePod("p", { restartPolicy: "OnFailure" }));
+      await clock.advance(1000);
+      state.probes["main"] = { started: true, ready: true, failed: "liveness" };
+      const cancel = cri.intercept("stopContainer", ({ containerId }) => {
+        if (when === "has exited") cri.exit(containerId, 0);
+        void crash();
+      });
+      await clock.advance(1000);
+      cancel();
+      state.probes = {};
+      boot();
+      await clock.advance(1000);
+      expect(timeline.filter((entry) => entry.includes("start"))).toEqual(["0s start main", "2s start main"]);
+
+      cri.exit(cri.containers().at(-1)!.status.id, 1);
+      await clock.advance(15_000);
+      expect(host.now.list("/var/lib/kubelet/pods/uid-p/kubelet-ts-restarts")).toEqual([]);
+    },
+  );
+
+  test("a full disk does not keep a container that fails its probe from being restarted", async () => {
+    const { clock, host, state, timeline } = setUp(makePod("p", { restartPolicy: "OnFailure" }));
+    await clock.advance(1000);
+    host.intercept = (_, path) => (path.includes("restarts") ? Promise.reject(new Error("ENOSPC")) : undefined);
+    state.probes["main"] = { started: true, ready: true, failed: "liveness" };
+    await clock.advanceUntil(() => timeline.length === 3);
+    expect(timeline.at(-1)).toBe("1s start main");
+  });
+
+  test("an init container that is stopped for a new image has not passed, though it exits with 0", async () => {
+    const podWith = (image: string) => makePod("p", { initContainers: [makeContainer("init", { image })] });
+    const { clock, state, timeline } = setUp(podWith("busybox:1"));
+    await clock.advance(1000);
+    state.pod = podWith("busybox:2");
+    await clock.advance(900);
+    expect(timeline).toEqual(["0s start init", "1s stop init within 30", "1s start init"]);
+  });
+
+  test("a clock that is set back does not lengthen a back-off", async () => {
+    const { clock, timeline } = setUp(makePod("p", { containers: [shell("main", "exit 1")] }));
+    await clock.advance(5000);
+    clock.jump(-3_600_000);
+    await clock.advance(6000);
+    expect(timeline.map((entry) => parseInt(entry))).toEqual([0, 0, 10]);
+  });
+
   test("a lost sandbox is torn down and replaced, and init containers run again", async () => {
     const { clock, cri, timeline, events } = setUp(makePod("p", { initContainers: [shell("init", "true")] }));
     await clock.advance(1000);

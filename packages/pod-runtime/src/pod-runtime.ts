@@ -20,6 +20,7 @@ import { exec, type ExecResult } from "./exec.ts";
 import { createExecutor } from "./executor.ts";
 import { createObserver } from "./observer.ts";
 import { announceOomKills } from "./oom.ts";
+import { loadOwedRestarts } from "./owed-restarts.ts";
 import type { PodRuntimeOptions } from "./options.ts";
 import { containerSlot, type Plan, type Policy, type Situation } from "./plan/plan.ts";
 import { hasRunItsCourse } from "./plan/restart.ts";
@@ -105,7 +106,10 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     const before = record.observed;
     record.stale = false;
     try {
-      record.observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
+      const observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
+      const isInherited = before === NOTHING_OBSERVED && observed.containers.length > 0;
+      if (isInherited) for (const id of await loadOwedRestarts(context, pod)) record.notes.restartOwed.add(id);
+      record.observed = observed;
     } catch (error) {
       record.stale = true;
       throw error;

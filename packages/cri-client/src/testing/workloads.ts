@@ -95,11 +95,13 @@ export function createWorkloads({ clock, behaviourOf, isNetworkReady, announce }
   let serial = 0;
   let lastAddress = 1;
   let lastNs = 0n;
+  let lastWallNs = 0n;
 
-  /** No two moments are equal, even while virtual time stands still. */
+  /** No two moments are equal, even while virtual time stands still. Like a real runtime's, they follow a clock that is set back. */
   function nowNs(): bigint {
     const wallNs = BigInt(Math.floor(clock.nowMs())) * 1_000_000n;
-    lastNs = wallNs > lastNs ? wallNs : lastNs + 1n;
+    lastNs = wallNs === lastWallNs ? lastNs + 1n : wallNs;
+    lastWallNs = wallNs;
     return lastNs;
   }
 

@@ -2,6 +2,7 @@ import { dirname } from "node:path/posix";
 import type { ObservedContainer, ObservedPod, Pod } from "@kubelet-ts/kube-model";
 import { unlessAbsent } from "../absent.ts";
 import type { Context } from "../context.ts";
+import { owedRestartsDir } from "../owed-restarts.ts";
 import { terminationFileOf } from "../termination-message.ts";
 
 /** The files go first: while the container exists, a crash only makes us come here again. */
@@ -23,6 +24,7 @@ export async function removeContainer(
   }
   await Promise.all(paths.map((path) => files.remove(path)));
   await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
+  await files.remove(`${owedRestartsDir(layout, pod)}/${id}`);
 }
 
 export async function removeSandbox(

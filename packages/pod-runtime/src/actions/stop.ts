@@ -1,6 +1,7 @@
 import { codeOf, messageOf, withTimeout } from "@kubelet-ts/base";
 import { findContainer, podKey, type ObservedContainer, type Wait } from "@kubelet-ts/kube-model";
 import { unlessAbsent } from "../absent.ts";
+import { saveOwedRestart } from "../owed-restarts.ts";
 import type { StopAction } from "../plan/plan.ts";
 import { MIN_GRACE_MS } from "../plan/stop.ts";
 import { runHandler, runHook } from "./hooks.ts";
@@ -35,7 +36,10 @@ export async function preStop(
 export async function stopContainer(job: Job, action: StopAction): Promise<Wait | void> {
   const { context, record, signal } = job;
   const { id, name } = action.instance;
-  if (action.restart) record.notes.restartOwed.add(id);
+  if (action.restart) {
+    record.notes.restartOwed.add(id);
+    await saveOwedRestart(context, job.pod, action.instance);
+  }
   await preStop(job, action);
   const graceMs = Math.max(action.stopByMs - context.clock.monotonicMs(), MIN_GRACE_MS);
   try {

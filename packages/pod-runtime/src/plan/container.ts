@@ -47,6 +47,8 @@ function needOfRunning(situation: Situation, container: Container, instance: Obs
     return stop(message, restart, probe?.terminationGracePeriodSeconds);
   }
 
+  // It may have had its signal from a stop that failed, or from an earlier agent.
+  if (situation.notes.restartOwed.has(instance.id)) return stop(`Container ${name} will be restarted`, true);
   const stale: readonly string[] = policy.staleResources(pod, container, instance);
   if (stale.length === 0) return NOTHING;
   const needsRestart = container.resizePolicy?.some(

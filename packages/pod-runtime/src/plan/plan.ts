@@ -16,6 +16,8 @@ export interface CrashBackOff {
   readonly definition: string;
   readonly delayMs: number;
   readonly setAtMs: number;
+  /** The same moment on the monotonic clock. */
+  readonly setAtMonotonicMs: number;
 }
 
 export interface CreateAction {
@@ -75,10 +77,7 @@ export function slotOf(action: Action): Slot {
   }
 }
 
-/**
- * What has been done that the runtime's state does not show. After a crash the work is repeated, and a restart that was
- * owed is left to the pod's restart policy.
- */
+/** What has been done that the runtime's state does not show. Only `restartOwed` outlives a crash: the rest is repeated. */
 export interface Notes {
   readonly crashBackOffs: ReadonlyMap<string, CrashBackOff>;
   /** A sandbox that died by itself looks like a stopped one, yet still holds its network. */

@@ -65,6 +65,12 @@ function definitionOf(pod: Pod, container: Container): string {
   return [containerHash(container), cpu.request, cpu.limit, memory.request, memory.limit].join();
 }
 
+/** A wall clock that was set back shows too little, or an exit still to come. The monotonic clock then knows better. */
+function sinceExitMs({ nowMs, monotonicMs }: Situation, last: CrashBackOff, ended: ObservedContainer): number {
+  const ranMs = Math.max(0, ended.finishedAtMs - last.setAtMs);
+  return Math.max(0, nowMs - ended.finishedAtMs, monotonicMs - last.setAtMonotonicMs - ranMs);
+}
+
 /** The first restart is free. Each later one waits twice as long as the last, counted from the exit. */
 export function restartTiming(situation: Situation, container: Container, ended: ObservedContainer): RestartTiming {
   const { pod, notes, policy, nowMs, monotonicMs } = situation;
@@ -74,7 +80,7 @@ export function restartTiming(situation: Situation, container: Container, ended:
   const last = counts ? noted : undefined;
   if (last?.afterId === ended.id) return { kind: "now", backOff: last };
 
-  const leftMs = last ? Math.min(ended.finishedAtMs - nowMs, 0) + last.delayMs : 0;
+  const leftMs = last ? last.delayMs - sinceExitMs(situation, last, ended) : 0;
   if (last && leftMs > 0) {
     const { name } = container;
     const message = `back-off ${formatDuration(last.delayMs)} restarting failed container=${name} pod=${describePod(pod)}`;
@@ -82,5 +88,8 @@ export function restartTiming(situation: Situation, container: Container, ended:
     return { kind: "later", wait: { reason: "CrashLoopBackOff", message, container: name, retryAtMs } };
   }
   const delayMs = Math.min(last ? last.delayMs * 2 : policy.firstCrashBackOffMs, policy.maxCrashBackOffMs);
-  return { kind: "now", backOff: { afterId: ended.id, definition, delayMs, setAtMs: nowMs } };
+  return {
+    kind: "now",
+    backOff: { afterId: ended.id, definition, delayMs, setAtMs: nowMs, setAtMonotonicMs: monotonicMs },
+  };
 }

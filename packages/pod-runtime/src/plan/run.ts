@@ -45,10 +45,15 @@ function planContainer(
 }
 
 /** Whether the containers after this init container may go ahead. */
-function hasPassed({ pod, observed, probes, working }: Situation, init: Container, sandbox: ObservedSandbox): boolean {
+function hasPassed(
+  { pod, observed, probes, working, notes }: Situation,
+  init: Container,
+  sandbox: ObservedSandbox,
+): boolean {
   const instance = latestInstance(observed, init.name);
   if (instance?.sandboxId !== sandbox.id) return false;
-  if (!isSidecar(pod, init)) return hasEnded(instance) && instance.exitCode === 0;
+  if (!isSidecar(pod, init))
+    return hasEnded(instance) && instance.exitCode === 0 && !notes.restartOwed.has(instance.id);
   return instance.state === "running" && !working.has(containerSlot(init.name)) && !!probes.get(instance.id)?.started;
 }
 
@@ -82,7 +87,7 @@ function planMain(plan: Plan, situation: Situation, sandbox: ObservedSandbox): v
 
 function planNewSandbox(plan: Plan, situation: Situation): void {
   const { pod, observed, holds, nowMs, monotonicMs } = situation;
-  const cleared = planTeardown(plan, situation, monotonicMs + graceSeconds(pod) * 1000);
+  const cleared = planTeardown(plan, situation, { stopByMs: monotonicMs + graceSeconds(pod) * 1000, restart: true });
   if (!cleared || holds.containers.length > 0) return;
   plan.waits.push(...holds.sandbox);
   if (holds.sandbox.length > 0) return;

@@ -6,6 +6,12 @@ import { mayBeRunning } from "./restart.ts";
 /** However little is left of the grace period, a container gets this long between SIGTERM and SIGKILL. */
 export const MIN_GRACE_MS = 2000;
 
+interface Teardown {
+  readonly stopByMs: number;
+  /** The pod goes on in a new sandbox, so what is interrupted has not finished, whatever its exit code. */
+  readonly restart: boolean;
+}
+
 /** Sidecars outlive the containers that they serve, so they stop last, and in reverse. Lower ranks stop first. */
 function stopRank(pod: Pod, name: string): number {
   const sidecars = (pod.spec.initContainers ?? []).filter((container) => isSidecar(pod, container));
@@ -19,7 +25,12 @@ function isOvertaken(action: Action, stopByMs: number, monotonicMs: number): boo
   return action.kind === "run-sandbox" || action.kind === "create" || action.kind === "start";
 }
 
-function planContainerStop(plan: Plan, situation: Situation, instance: ObservedContainer, stopByMs: number): void {
+function planContainerStop(
+  plan: Plan,
+  situation: Situation,
+  instance: ObservedContainer,
+  { stopByMs, restart }: Teardown,
+): void {
   const { pod, observed, notes, working, monotonicMs } = situation;
   const { id, name } = instance;
   const waitsItsTurn =
@@ -27,8 +38,7 @@ function planContainerStop(plan: Plan, situation: Situation, instance: ObservedC
     observed.containers.some((other) => mayBeRunning(other) && stopRank(pod, other.name) < stopRank(pod, name));
   if (!waitsItsTurn) {
     const message = `Stopping container ${name}`;
-    // Should the pod go on in a new sandbox, what we interrupt has not finished, whatever its exit code.
-    propose(plan, situation, { kind: "stop", instance, stopByMs, message, restart: true });
+    propose(plan, situation, { kind: "stop", instance, stopByMs, message, restart });
   } else if (!notes.preStopped.has(id)) {
     propose(plan, situation, { kind: "pre-stop", instance, stopByMs });
   }
@@ -42,12 +52,13 @@ function planContainerStop(plan: Plan, situation: Situation, instance: ObservedC
 }
 
 /** Plans the end of every container and then of every sandbox, and says whether all are down. */
-export function planTeardown(plan: Plan, situation: Situation, stopByMs: number): boolean {
+export function planTeardown(plan: Plan, situation: Situation, teardown: Teardown): boolean {
+  const { stopByMs } = teardown;
   const { observed, working, notes, monotonicMs } = situation;
   for (const [slot, action] of working) if (isOvertaken(action, stopByMs, monotonicMs)) plan.cancels.push(slot);
 
   const running = observed.containers.filter(mayBeRunning);
-  for (const instance of running) planContainerStop(plan, situation, instance, stopByMs);
+  for (const instance of running) planContainerStop(plan, situation, instance, teardown);
   const unhooked = observed.containers.filter((instance) => owesPostStop(situation, instance));
   for (const instance of unhooked) propose(plan, situation, { kind: "post-stop", instance });
   const containerWork = [...working.keys()].some((slot) => slot === "sandbox" || slot.startsWith("container/"));
@@ -61,6 +72,6 @@ export function planTeardown(plan: Plan, situation: Situation, stopByMs: number)
 /** What to do now to stop a pod by the given time. Pure. */
 export function planStop(situation: Situation, stopByMs: number): Plan {
   const plan = emptyPlan();
-  plan.done = planTeardown(plan, situation, stopByMs);
+  plan.done = planTeardown(plan, situation, { stopByMs, restart: false });
   return plan;
 }
