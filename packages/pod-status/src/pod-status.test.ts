@@ -273,3 +273,32 @@ test("with no API server, statuses are kept", () => {
   expect(status.phase).toBe("Running");
   expect(statuses.get(staticPod.metadata.uid)).toEqual(status);
 });
+
+test("a status that something keeps undoing is repaired ever more slowly, and a new one is not held up", async () => {
+  const { clock, api, statuses, pod, overwrite, readiness } = setUp();
+  const stopUndoing = api.onRevision(({ object }) => {
+    statuses.seen(object as Pod);
+    if (readiness(pod) === "True")
+      clock.after(1, () => overwrite(pod, { conditions: [{ type: "Ready", status: "Unknown" }] }));
+  });
+  statuses.report(up(pod));
+  await clock.advance(60_000);
+  expect(api.requests.length).toBeGreaterThan(5);
+  expect(api.requests.length).toBeLessThan(20);
+
+  stopUndoing();
+  statuses.report(up(pod, false));
+  await clock.advance(0);
+  expect(readiness(pod)).toBe("False");
+});
+
+test("a server that accepts a patch and keeps the old phase is not asked without pause", async () => {
+  const { clock, agent, pod } = setUp();
+  let patches = 0;
+  const patch = async () =>
+    ++patches < 100 ? { ...pod, status: { phase: "Pending" } } : Promise.reject(new Error("enough"));
+  agent({ client: { patch } as unknown as KubeClient }).report(up(pod));
+  await clock.advance(10_000);
+  expect(patches).toBeGreaterThan(2);
+  expect(patches).toBeLessThan(10);
+});

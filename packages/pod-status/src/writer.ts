@@ -46,6 +46,8 @@ interface Wanted {
 }
 
 const RETRY = { initialMs: 200, maxMs: 7000 };
+/** A status that has stood for this long is repaired at once again. */
+const CONTEST_OVER_MS = 30_000;
 
 /** The versions of one object are revisions of etcd, so they are ordered. */
 function versionOf({ metadata }: Pod): bigint {
@@ -64,6 +66,9 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
   let altered: { sent: PodStatus; stored: PodStatus } | undefined;
   /** A patch that failed may have been applied all the same. */
   let unsure = false;
+  /** The last patch that succeeded, and when the same status may be sent again. */
+  let sent: { status: PodStatus; atMs: number; repeatAtMs: number } | undefined;
+  const repeats = createBackOff({ ...RETRY, random });
   let busy = false;
   let closed = false;
   let scope: Scope | undefined;
@@ -90,6 +95,21 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
     return wanted.stage === "released" && known.deleting && !isMirror ? { kind: "delete" } : undefined;
   }
 
+  /** A server or a controller that keeps undoing a status gets one repair at once, and the later ones ever slower. */
+  function noteSent(status: PodStatus): void {
+    const atMs = clock.monotonicMs();
+    const isRepeat = sent && atMs - sent.atMs < CONTEST_OVER_MS && holds(sent.status, status);
+    if (!isRepeat) repeats.reset();
+    sent = { status, atMs, repeatAtMs: isRepeat ? atMs + repeats.nextMs() : -Infinity };
+  }
+
+  /** Until when, on the monotonic clock, a patch is held back. */
+  function heldUntilMs({ stage, status }: Wanted, owedSinceMs: number): number {
+    const isPaced = sent && sent.repeatAtMs > clock.monotonicMs() && holds(sent.status, status);
+    if (sent && isPaced) return sent.repeatAtMs;
+    return isPassing(stage, status, known.status) ? owedSinceMs + holdMs : -Infinity;
+  }
+
   async function patch(status: PodStatus, signal: AbortSignal): Promise<void> {
     const body = {
       metadata: { uid },
@@ -99,6 +119,7 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
     unsure = true;
     const reply = await client.patch(pods, { namespace, name }, body, { subresource: "status", signal });
     unsure = false;
+    noteSent(status);
     if (known === before) adopt(reply);
     else learn(reply);
     const isAltered = reply.status?.phase === status.phase && !holds(reply.status, status);
@@ -122,8 +143,8 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
     let owedSinceMs = clock.monotonicMs();
     let lastProblem = "";
     for (let step = nextStep(); step; step = nextStep()) {
-      const leftMs = owedSinceMs + holdMs - clock.monotonicMs();
-      if (step.kind === "patch" && leftMs > 0 && isPassing(step.stage, step.status, known.status)) {
+      const leftMs = step.kind === "patch" ? heldUntilMs(step, owedSinceMs) - clock.monotonicMs() : 0;
+      if (leftMs > 0) {
         await wakeup.wait(signal, leftMs);
         continue;
       }
