@@ -17,7 +17,7 @@ async function compress({ files, gzip, logPath, signal }: RotatingLog, stamp: St
   if (!file) return;
   try {
     const { mode } = await file.stat();
-    await files.write(scratch, gzip.compress(blocksOf(file, 0, signal)), { mode });
+    await files.write(scratch, gzip.compress(blocksOf(file, 0, signal)), { mode, durable: true });
     await files.rename(scratch, compressed);
     await files.remove(plain);
   } finally {

@@ -70,6 +70,11 @@ export interface ModeOptions {
   mode?: number;
 }
 
+export interface WriteOptions extends ModeOptions {
+  /** Waits until the content is on the disk, for a file that is about to be the only copy. */
+  durable?: boolean;
+}
+
 /** What is left out stays as it is. */
 export interface Access {
   uid?: number;
@@ -83,7 +88,7 @@ export interface Files {
   /** `read`, then `decodeText`. */
   readText(path: string, options?: ReadOptions): Promise<string>;
   /** Writes in place, so it also suits kernel files and files that are bind-mounted elsewhere. */
-  write(path: string, data: string | Uint8Array | AsyncIterable<Uint8Array>, options?: ModeOptions): Promise<void>;
+  write(path: string, data: string | Uint8Array | AsyncIterable<Uint8Array>, options?: WriteOptions): Promise<void>;
   /** Even after a power cut the path holds the old content or the new. It waits for the disk. The default mode is 0600. */
   writeAtomic(path: string, data: string | Uint8Array, options?: ModeOptions): Promise<void>;
   /** Makes an empty file, with the mode less the umask, unless there is a file. It never changes one. */

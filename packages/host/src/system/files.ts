@@ -122,8 +122,11 @@ export const systemFiles: Files = {
       if (info.kind !== "file") throw notRegular(info.kind, `${root}/${relativePath}`);
       return open(path);
     }),
-  write: (path, data, { mode } = {}) =>
-    withFile(path, O_WRONLY | O_CREAT | O_TRUNC, mode, (handle) => fs.writeFile(handle, data)),
+  write: (path, data, { mode, durable } = {}) =>
+    withFile(path, O_WRONLY | O_CREAT | O_TRUNC, mode, async (handle) => {
+      await fs.writeFile(handle, data);
+      if (durable) await handle.sync();
+    }),
   touch: async (path, { mode = 0o644 } = {}) =>
     (await fs.open(path, O_RDONLY | O_CREAT | O_NONBLOCK | O_NOCTTY, mode)).close(),
   writeAtomic: (path, data, { mode = 0o600 } = {}) => writeAtomic(path, data, mode),
