@@ -7,6 +7,7 @@ import { e2eCommand } from "./commands/e2e.ts";
 import { packageCommand } from "./commands/package.ts";
 import { kubectlCommand, runCommand } from "./commands/run.ts";
 import { soakCommand } from "./commands/soak.ts";
+import { simulateCommand } from "./commands/simulate.ts";
 import { testCommand } from "./commands/test.ts";
 import { upCommand } from "./commands/up.ts";
 import { vmCommand } from "./commands/vm.ts";
@@ -23,6 +24,7 @@ const commands = new Map<string, Command>([
   ["e2e", e2eCommand],
   ["soak", soakCommand],
   ["bench", benchCommand],
+  ["simulate", simulateCommand],
   ["package", packageCommand],
   ["api-reports", apiReportsCommand],
 ]);
