@@ -18,6 +18,10 @@ export const CRI_ANNOTATIONS = {
   ports: "io.kubernetes.container.ports",
   deletionGracePeriod: "io.kubernetes.pod.deletionGracePeriod",
   terminationGracePeriod: "io.kubernetes.pod.terminationGracePeriod",
+  /** The last two are ours, on sandboxes. The runtime does not tell which ports one maps. */
+  hostPorts: "io.kubelet-ts.host-ports",
+  /** Marks a static pod's sandbox as one whose UID and hash need no guessing. */
+  ownStaticPod: "io.kubelet-ts.static",
 } as const;
 
 /** The Go kubelet restarts a container whose hash annotation differs from this: FNV-1a over its dump of some JSON. */

@@ -9,7 +9,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { unlessAbsent } from "./absent.ts";
 import type { Context } from "./context.ts";
-import { hasNetwork, HOST_PORTS_ANNOTATION, hostPortsIn, type Ports } from "./held-ports.ts";
+import { hasNetwork, hostPortsIn, type Ports } from "./held-ports.ts";
 
 /** A pod that has left traces on this node. */
 export interface FoundPod {
@@ -82,7 +82,7 @@ export async function discoverPods(context: Context, signal: AbortSignal): Promi
     if (!identity) continue;
     const entry = entryOf({ ...identity, annotations });
     entry.running ||= state === PodSandboxState.SANDBOX_READY;
-    const ports = hostPortsIn(jsonAnnotation(annotations[HOST_PORTS_ANNOTATION]));
+    const ports = hostPortsIn(jsonAnnotation(annotations[CRI_ANNOTATIONS.hostPorts]));
     if (ports.length > 0 && (await hasNetwork(context, sandbox, signal))) entry.heldPorts.push(...ports);
   }
   for (const container of containers) {

@@ -1,5 +1,5 @@
 import { formatMicroTime, parseTime } from "@kubelet-ts/base";
-import { CONFIG_ANNOTATIONS, type Pod, type PodUid } from "@kubelet-ts/kube-model";
+import { CONFIG_ANNOTATIONS, CRI_ANNOTATIONS, type Pod, type PodUid } from "@kubelet-ts/kube-model";
 import { isSafeUid } from "./common-shapes.ts";
 import type { DescribedPod, StaticSourceName } from "./manifest.ts";
 
@@ -51,6 +51,8 @@ function adopt(
   savedAtMs: number,
 ): Omit<Identity, "origin" | "digest"> | undefined {
   const { uid, annotations } = sandbox;
+  // One of ours matches by its hash or not at all, whatever has become of the clock and of our record.
+  if (annotations[CRI_ANNOTATIONS.ownStaticPod]) return undefined;
   const seen = annotations[CONFIG_ANNOTATIONS.seen] ?? "";
   const seenAtMs = parseTime(seen) ?? Number.NaN;
   const isCurrent = seenAtMs > savedAtMs && seenAtMs + CLOCK_SLACK_MS >= modifiedAtMs;

@@ -54,6 +54,7 @@ export function createMemory({ path, location, files, clock, logger }: MemoryOpt
   const nothing = { texts: new Map(), identities: new Map(), savedAtMs: -Infinity };
   let stored = JSON.stringify(plain(nothing));
   let isFailing = false;
+  let savedAtMs = -Infinity;
 
   return {
     async load() {
@@ -63,11 +64,8 @@ export function createMemory({ path, location, files, clock, logger }: MemoryOpt
         const texts = entriesOf(state.texts, (text) => typeof text === "string");
         const identities = entriesOf(state.identities, isIdentity);
         stored = JSON.stringify(plain({ texts, identities }));
-        return {
-          texts: state.location === location ? texts : new Map(),
-          identities,
-          savedAtMs: Number(state.savedAtMs),
-        };
+        savedAtMs = Number(state.savedAtMs);
+        return { texts: state.location === location ? texts : new Map(), identities, savedAtMs };
       } catch (error) {
         // The parser's own message quotes the file, and a manifest may hold secrets.
         const err = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
@@ -79,12 +77,11 @@ export function createMemory({ path, location, files, clock, logger }: MemoryOpt
     async save(remembered) {
       const content = plain(remembered);
       if (JSON.stringify(content) === stored) return;
+      // It never goes back with the clock, or sandboxes that we have known would look newer than the record.
+      savedAtMs = Math.max(savedAtMs || 0, clock.nowMs());
       try {
         await files.makeDir(posix.dirname(path));
-        await files.writeAtomic(
-          path,
-          JSON.stringify({ version: VERSION, location, savedAtMs: clock.nowMs(), ...content }),
-        );
+        await files.writeAtomic(path, JSON.stringify({ version: VERSION, location, savedAtMs, ...content }));
         stored = JSON.stringify(content);
         isFailing = false;
       } catch (error) {

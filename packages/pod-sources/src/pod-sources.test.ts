@@ -3,7 +3,7 @@ import { createRecordingLogger, createSeededRandom, createVirtualClock, start } 
 import { createFakeHost, createFakeNetwork } from "@kubelet-ts/host/testing";
 import { nodes, pods } from "@kubelet-ts/kube-client";
 import { createFakeApiServer } from "@kubelet-ts/kube-client/testing";
-import { CONFIG_ANNOTATIONS } from "@kubelet-ts/kube-model";
+import { CONFIG_ANNOTATIONS, CRI_ANNOTATIONS } from "@kubelet-ts/kube-model";
 import { describe, expect, it } from "vitest";
 import { createPodSources, type PodSourcesOptions } from "./index.ts";
 
@@ -255,6 +255,21 @@ describe("a sandbox of the Go kubelet", () => {
     const { boot, save, runningStaticPods } = await swapped();
     await save(APP, manifest("b"));
     expect((await boot({ runningStaticPods })).sources.list()[0]!.metadata.uid).not.toBe("go1");
+  });
+
+  it("is not adopted again by a manifest that was edited after the clock was set back", async () => {
+    const { clock, boot, save, runningStaticPods } = await swapped();
+    const first = await boot({ runningStaticPods });
+    clock.jump(-86_400_000);
+    await save(APP, manifest("b"));
+    await first.stop();
+    expect((await boot({ runningStaticPods })).sources.list()[0]!.metadata.uid).not.toBe("go1");
+  });
+
+  it("is told from one of ours, which no other manifest adopts even when our record is lost", async () => {
+    const { boot, annotations } = await swapped();
+    const ours = { uid: "ours", ...MIRROR, annotations: { ...annotations, [CRI_ANNOTATIONS.ownStaticPod]: "true" } };
+    expect((await boot({ runningStaticPods: async () => [ours] })).sources.list()[0]!.metadata.uid).not.toBe("ours");
   });
 
   it("is waited for while the runtime is down", async () => {

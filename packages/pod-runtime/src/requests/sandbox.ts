@@ -3,10 +3,10 @@ import { KubeletError } from "@kubelet-ts/base";
 import { PodSandboxConfigSchema, Protocol, type PodSandboxConfig } from "@kubelet-ts/cri-client/api";
 import { describePod, goQuote, nodeReference, podLabels, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
-import { sandboxAnnotations } from "../held-ports.ts";
 import type { IdMapping } from "../user-namespaces.ts";
 import { dnsConfigOf, type DnsConfig } from "./dns.ts";
 import { kernelHostnameOf } from "./hostname.ts";
+import { sandboxAnnotations } from "./metadata.ts";
 import { sandboxResources } from "./resources.ts";
 import { sandboxSecurity } from "./security.ts";
 
