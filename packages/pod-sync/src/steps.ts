@@ -75,6 +75,11 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, { waitsOf, por
       prober.stopKillingProbes(uid);
       const observed = await podRuntime.observe(pod, signal);
       const probes = prober.track(pod, observed, (sources.mirrorOf(uid) ?? pod).status);
+      // A grace period can outlast a token, and an agent that started within it has not been renewing any.
+      if (work.wanted && observed.containers.some(({ state }) => state === "running")) {
+        objects?.track(pod);
+        volumes.setUp(pod);
+      }
       const stopping = podRuntime.stop(pod, stopByMs);
       // A final phase lets the control plane hand the pod's claims to another.
       const progress = stopping.kind === "done" ? resources.unprepare(uid) : stopping;

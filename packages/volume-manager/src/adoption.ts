@@ -33,18 +33,23 @@ export function createAdoption({ files, mounts, layout }: Disk, inUse: VolumesIn
   const prefixOf = (plugin: string): string => `${plugin.replaceAll("~", "/")}/`;
 
   async function look(uid: PodUid): Promise<boolean> {
-    const found: Found[] = [];
+    const foreign: Omit<Found, "stopKeeping">[] = [];
     let hasCsi = false;
     for (const folder of ["volumes", DEVICES_FOLDER].map((each) => `${layout.podDir(uid)}/${each}`)) {
       for (const plugin of await foldersIn(files, folder)) {
         hasCsi ||= plugin === PLUGINS.csi;
         if (Object.values<string>(PLUGINS).includes(plugin)) continue;
-        // Until the pod's spec says which volume this is, it may be any of its plugin's.
-        for (const { name } of await listIfPresent(files, `${folder}/${plugin}`))
-          found.push({ plugin, name, stopKeeping: inUse.keep((listed) => listed.startsWith(prefixOf(plugin))) });
+        for (const { name } of await listIfPresent(files, `${folder}/${plugin}`)) foreign.push({ plugin, name });
       }
     }
-    if (found.length > 0) byPod.set(uid, found);
+    // A look that is repeated after another pod's has failed finds nothing new.
+    if (foreign.length === 0 || byPod.has(uid)) return hasCsi;
+    // Until the pod's spec says which volume this is, it may be any of its plugin's.
+    const keepAllOf = (plugin: string): Cancel => inUse.keep((listed) => listed.startsWith(prefixOf(plugin)));
+    byPod.set(
+      uid,
+      foreign.map((each) => ({ ...each, stopKeeping: keepAllOf(each.plugin) })),
+    );
     return hasCsi;
   }
 

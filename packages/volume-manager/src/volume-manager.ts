@@ -153,8 +153,17 @@ export function createVolumeManager({
   const untilStockTaken = (signal: AbortSignal): Promise<unknown> => untilWatched(hasTakenStock, Boolean, signal);
 
   /** Until the disk has told what is in use, nothing is torn down and the Node's list stays as it is. */
-  async function takeStock(): Promise<void> {
-    await csi.resume((await adoption.takeStock()).hasCsi);
+  async function takeStock(signal: AbortSignal): Promise<void> {
+    const backOff = createBackOff(TEAR_DOWN_RETRY);
+    for (;;) {
+      try {
+        await csi.resume((await adoption.takeStock()).hasCsi);
+        break;
+      } catch (error) {
+        logger.error("Cannot tell which volumes are on the node; retrying", error);
+      }
+      await sleep(clock, backOff.nextMs(), signal);
+    }
     stopKeepingAll();
     hasTakenStock.set(true);
   }
