@@ -75,15 +75,15 @@ const keeps = (paths: RegExp): Bug =>
 /** Each makes the real agent misbehave in one way. A check that let its bug through would prove nothing. */
 export const PLANTED_BUGS: readonly PlantedBug[] = [
   {
-    does: "loses sight of a container that runs",
+    does: "takes each container's first instance for dead while it runs",
     caughtBy: "runs-once",
     saying: /starts while/,
     bug: inRuntime((runtime) => ({
-      async listContainers(request, options) {
-        const list = await runtime.listContainers(request, options);
-        const isLost = ({ state, metadata }: (typeof list.containers)[number]): boolean =>
-          state === ContainerState.CONTAINER_RUNNING && metadata?.attempt === 1;
-        return { ...list, containers: list.containers.filter((container) => !isLost(container)) };
+      async containerStatus(request, options) {
+        const answer = await runtime.containerStatus(request, options);
+        if (answer.status?.state === ContainerState.CONTAINER_RUNNING && answer.status.metadata?.attempt === 0)
+          answer.status.state = ContainerState.CONTAINER_EXITED;
+        return answer;
       },
     })),
   },
