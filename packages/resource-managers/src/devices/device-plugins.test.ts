@@ -98,6 +98,17 @@ function setUp() {
   return { ...parts, boot, register, plugin, admit, adopt, grant, gpusOf, shown, devices: () => devices };
 }
 
+test("a resource is offered only once the next agent would know of it", async () => {
+  const { clock, host, boot, plugin, shown, devices } = setUp();
+  await boot();
+  host.intercept = (operation) => (operation === "writeAtomic" ? Promise.reject(new Error("ENOSPC")) : undefined);
+  await plugin("ab");
+  expect(devices().capacity.get().capacity).toEqual({});
+  host.intercept = undefined;
+  await clock.advance(10_000);
+  expect(shown()).toBe("2 of 2");
+});
+
 describe("at the start", () => {
   test("old sockets go, and a node without plugins loads nothing and sets no timer", async () => {
     const { clock, host, load, boot, admit } = setUp();

@@ -70,10 +70,16 @@ export async function openDeviceManager(
   const unsaved = createWakeup(clock);
   const waiting = new Set<PodUid>();
 
-  function save(): Promise<void> {
+  /** A resource is offered only once it is in the checkpoint, or the next agent would start pods without its devices. */
+  const recorded = new Set(inheritance.resources);
+
+  async function save(): Promise<void> {
     const current = [...stocks].filter(([, stock]) => !isRetired(stock));
     const registered = new Map(current.map(([resource, { healthy }]) => [resource, idsOf(healthy)]));
-    return inheritance.save(encodeCheckpoint({ pods: ledger.pods, registered, isIncomplete: doubts.remain() }));
+    await inheritance.save(encodeCheckpoint({ pods: ledger.pods, registered, isIncomplete: doubts.remain() }));
+    const known = recorded.size;
+    for (const resource of registered.keys()) recorded.add(resource);
+    if (recorded.size > known) review();
   }
 
   async function keepSaved(signal: AbortSignal): Promise<void> {
@@ -90,9 +96,10 @@ export async function openDeviceManager(
   }
 
   function review(): void {
+    const offered = [...stocks].filter(([resource]) => recorded.has(resource));
     const each = (count: (stock: Stock, resource: string) => number): Record<string, string> =>
       Object.fromEntries(
-        [...stocks].map(([resource, stock]) => [resource, formatWholeUnits(BigInt(count(stock, resource)), "decimal")]),
+        offered.map(([resource, stock]) => [resource, formatWholeUnits(BigInt(count(stock, resource)), "decimal")]),
       );
     context.report({
       capacity: each(({ healthy, unhealthy }) => healthy.length + unhealthy.length),
