@@ -11,6 +11,7 @@ import {
 import type { Tracer } from "@kubelet-ts/diagnostics/traces";
 import type { ExtraRoute } from "@kubelet-ts/server-api";
 import type { Ports } from "./ports.ts";
+import { shield } from "./shield.ts";
 
 /** It is made first, since every other part reports to it. */
 export interface DiagnosticParts {
@@ -59,14 +60,18 @@ export async function wireDiagnostics(config: KubeletConfig, ports: Ports, nodeN
     logger: ports.logger.named("metrics"),
   });
   const journal = createJournal({ clock });
-  const observers = joinObservers(metrics.observers, journal.observers, tracer?.observers ?? {});
+  const logger = ports.logger.named("diagnostics");
+  const observers = shield(joinObservers(metrics.observers, journal.observers, tracer?.observers ?? {}), logger);
   ports.onCriCall?.(observers.criClient.onCall);
 
   return {
     observers,
     journal,
     routes: [...metrics.routes, ...profileRoutes(ports)],
-    attach(subjects) {
+    attach(given) {
+      const onChange: typeof given.pods.onChange = (listener) =>
+        given.pods.onChange(shield({ listener }, logger).listener);
+      const subjects = { ...given, pods: { ...given.pods, onChange } };
       metrics.attach(subjects);
       journal.attach(subjects.pods);
       tracer?.attach(subjects.pods);
