@@ -938,6 +938,45 @@ importers:
 
   tools/fuzz: {}
 
+  tools/simulation:
+    dependencies:
+      '@kubelet-ts/base':
+        specifier: workspace:^
+        version: link:../../packages/base
+      '@kubelet-ts/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@kubelet-ts/container-logs':
+        specifier: workspace:^
+        version: link:../../packages/container-logs
+      '@kubelet-ts/cri-client':
+        specifier: workspace:^
+        version: link:../../packages/cri-client
+      '@kubelet-ts/eviction':
+        specifier: workspace:^
+        version: link:../../packages/eviction
+      '@kubelet-ts/host':
+        specifier: workspace:^
+        version: link:../../packages/host
+      '@kubelet-ts/kube-client':
+        specifier: workspace:^
+        version: link:../../packages/kube-client
+      '@kubelet-ts/kube-model':
+        specifier: workspace:^
+        version: link:../../packages/kube-model
+      '@kubelet-ts/plugins':
+        specifier: workspace:^
+        version: link:../../packages/plugins
+      '@kubelet-ts/resource-managers':
+        specifier: workspace:^
+        version: link:../../packages/resource-managers
+      '@kubelet-ts/stats':
+        specifier: workspace:^
+        version: link:../../packages/stats
+      '@kubelet-ts/volume-manager':
+        specifier: workspace:^
+        version: link:../../packages/volume-manager
+
 packages:
 
   '@babel/runtime@7.29.20':

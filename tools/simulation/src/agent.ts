@@ -56,6 +56,9 @@ export interface AgentOptions {
  */
 const NODE_SET_UP = /\/pki\b|'\/sys\/fs\/cgroup(?!.*\/pod)|'\/var\/lib\/kubelet'|list ''/;
 
+/** For code that only a request to the node's own API loads. */
+const unasked = (): Promise<never> => Promise.reject(new Error("the simulation makes no such request"));
+
 function countingClock(clock: Clock, timers: Set<Cancel>): Clock {
   return {
     nowMs: clock.nowMs,
@@ -113,6 +116,8 @@ export function bootAgent(
     loadDevices: async () => devices,
     loadDra: async () => dra,
     loadShutdown: async () => shutdown,
+    loadExplain: unasked,
+    loadDashboard: unasked,
     onReady: () => (isReady = true),
     gzip: inlineGzip,
     logger: log ? createLogger({ format: "text", verbosity: () => 4, write, clock, pid: 1 }) : silentLogger,
