@@ -14,7 +14,7 @@ test(
     const settings = [
       "Type=notify",
       `TimeoutStartSec=${60 * slowness}`,
-      `WatchdogSec=${5 * slowness}`,
+      `WatchdogSec=${4 * slowness}`,
       "WatchdogSignal=KILL",
     ];
     await addUnitFiles({ "kubelet.service.d/notify.conf": `[Service]\n${settings.join("\n")}\n` });

@@ -15,7 +15,7 @@ import {
   test,
   until,
 } from "../harness/index.ts";
-import { awaitNote, createJournal, type Journal } from "../harness/inspect.ts";
+import { awaitNote, createJournal, note, type Journal } from "../harness/inspect.ts";
 
 const AMPLE_SECONDS = 60 * slowness;
 const TERMINATED = "Pod was terminated in response to imminent node shutdown.";
@@ -71,7 +71,8 @@ test(
         priorityClassName: "system-node-critical",
       }),
     );
-    await ns.start("web", podOf(journal, "web", awaitNote("proceed")));
+    // With the exit code 0, the Go kubelet would call it Succeeded.
+    await ns.start("web", podOf(journal, "web", `${awaitNote("proceed")}; ${note("stopped web")}; exit 1`));
     await ns.wait(`dns-${facts.nodeName}`);
     await untilGuarded(2 * AMPLE_SECONDS);
 
@@ -91,8 +92,7 @@ test(
     expect(stops(journal)).toEqual(["stopping web", "proceed", "stopped web", "stopping dns", "stopped dns", "off"]);
 
     const web = await ns.wait("web", isFinished);
-    console.log(JSON.stringify(web.status));
-    expect.soft(web.status).toMatchObject({ phase: "Failed", reason: "Terminated", message: TERMINATED });
+    expect(web.status).toMatchObject({ phase: "Failed", reason: "Terminated", message: TERMINATED });
     expect(conditionOf(web, "DisruptionTarget")).toMatchObject({
       status: "True",
       reason: "TerminationByKubelet",

@@ -7,6 +7,7 @@ import type {
   V1PodSpec,
   V1ResourceRequirements,
 } from "@kubernetes/client-node";
+import { core, strategicMerge } from "./api.ts";
 import { cgroupFolder, nodeFolder, readIfPresent } from "./host.ts";
 import type { TestNamespace } from "./namespace.ts";
 import { container, statusOf, uidOf } from "./pods.ts";
@@ -61,7 +62,7 @@ export async function resize(
   list: "containers" | "initContainers" = "containers",
 ): Promise<void> {
   const spec = { [list]: Object.entries(resources).map(([name, each]) => ({ name, resources: each })) };
-  await ns.kubectl("patch", "pod", podName, "--subresource=resize", `--patch=${JSON.stringify({ spec })}`);
+  await core.patchNamespacedPodResize({ namespace: ns.name, name: podName, body: { spec } }, strategicMerge);
 }
 
 /** A file on the node in which a pod's containers note what happens to them, as `/v/journal`. */
