@@ -46,7 +46,7 @@ describe("v1", () => {
     host.put("/proc/sys/kernel/threads-max", "31000\n");
     await cgroups.prepare();
     const files = ["cpu.shares", "memory.limit_in_bytes", "pids.max", "hugetlb.2MB.limit_in_bytes"];
-    expect(read("kubepods", ...files)).toEqual(["3072", `${7 * 2 ** 30}`, "30000", `${8 * 2 ** 20}`]);
+    expect(read("kubepods", ...files)).toEqual(["3072", `${7 * 2 ** 30}`, "30000", `${2n ** 62n}`]);
     expect(read("kubepods/besteffort", "cpu.shares")).toEqual(["2"]);
   });
 

@@ -13,11 +13,11 @@ export async function enforceReservations(context: Context, driver: CgroupDriver
     const isWhole = enforced.includes(`${owner}-reserved`);
     if (!isWhole && !enforced.includes(`${owner}-reserved-compressible`)) continue;
     const [path = "", amounts = {}] = [context[`${owner}ReservedCgroup`], context[`${owner}Reserved`]];
-    const limits = limitsOfReservation(amounts, context);
+    const limits = limitsOfReservation(isWhole ? amounts : { cpu: amounts["cpu"] }, context);
     const name = driver.nameOf(path);
     try {
       if ((await driver.identity(name)) === undefined) throw new Error(`there is no cgroup ${driver.pathOf(name)}`);
-      await driver.update(name, isWhole ? limits : { cpuShares: limits.cpuShares });
+      await driver.update(name, limits);
     } catch (cause) {
       const message = `cannot enforce ${owner}Reserved on ${owner}ReservedCgroup ${JSON.stringify(path)}: ${messageOf(cause)}`;
       throw new KubeletError(codeOf(cause) ?? "MISSING_CGROUP", message, { cause });

@@ -87,11 +87,10 @@ export function limitsOfLevels(
   const open = { cpuQuota: null, pids: null, hugePageBytes: byPageSize(capacity, () => NO_HUGE_PAGE_LIMIT) };
   return {
     Guaranteed: {
+      ...open,
       cpuShares: cpuShares(forPods("cpu", milliUnits)),
-      cpuQuota: null,
       memoryBytes: forPods("memory") || null,
       pids: forPods("pid") || null,
-      hugePageBytes: byPageSize(capacity, forPods),
       ...protecting(guaranteed.memoryBytes + burstable.memoryBytes),
     },
     Burstable: {
@@ -104,14 +103,21 @@ export function limitsOfLevels(
   };
 }
 
-/** For someone else's cgroup, where what is not reserved stays as it is. */
-export function limitsOfReservation({ cpu, memory, pid }: ResourceList, { memoryQos }: CgroupsOptions): CgroupLimits {
+/**
+ * For someone else's cgroup, where what is not reserved stays as it is. Huge pages are the exception, even for a
+ * reservation of CPU alone: the Node offers every one of them to pods.
+ */
+export function limitsOfReservation(
+  { cpu, memory, pid }: ResourceList,
+  { capacity, memoryQos }: CgroupsOptions,
+): CgroupLimits {
   const memoryBytes = wholeUnits(memory) || undefined;
   return {
     cpuShares: cpu === undefined ? undefined : cpuShares(milliUnits(cpu)),
     memoryBytes,
     protectedBytes: memoryQos ? memoryBytes : undefined,
     pids: wholeUnits(pid) || undefined,
+    hugePageBytes: byPageSize(capacity(), () => 0n),
   };
 }
 

@@ -109,6 +109,18 @@ describe("reservations", () => {
     expect(events.all.map(({ message }) => message)).toContain("Updated limits on kube reserved cgroup /kube");
   });
 
+  test("leave their cgroups no huge pages, which are all the pods'", async () => {
+    const { cgroups, host, clock, read } = setUp(1, {
+      ...reserved,
+      capacity: () => ({ cpu: "4", memory: "8Gi", "hugepages-2Mi": "8Mi" }),
+      enforceNodeAllocatable: ["kube-reserved", "system-reserved-compressible"],
+    });
+    const owners = ["kube", "system"];
+    for (const owner of owners) host.now.makeDir(`${ROOT}/memory/${owner}`);
+    await clock.drive(cgroups.prepare());
+    expect(owners.map((owner) => read(owner, "hugetlb.2MB.limit_in_bytes"))).toEqual(["0", "0"]);
+  });
+
   test("that leave pods less than they use under v1 hold them there until they fit", async () => {
     const { cgroups, host, clock, events, pathOf, read } = setUp(1, reserved);
     const limit = pathOf("kubepods", "memory.limit_in_bytes");

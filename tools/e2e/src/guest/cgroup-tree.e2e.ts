@@ -33,6 +33,7 @@ test(
       resizes: { resized: { requests: { cpu: "900m", memory: "96Mi" }, limits: { cpu: "900m", memory: "96Mi" } } },
     });
     expect(settingOf(tree, "<resized>", "memory.max")).toBe(`${96 * MIB}`);
+    expect(settingOf(tree, "<resized>", "memory.min")).toBe(`${96 * MIB}`);
     expect(settingOf(tree, "<huge>", "hugetlb.2MB.max")).toBe(`${4 * MIB}`);
     expect(settingOf(tree, "burstable", "memory.min")).toBe(`${160 * MIB}`);
     expect(Number(settingOf(tree, "<unlimited>.*<main>", "memory.swap.max"))).toBeGreaterThan(MIB);

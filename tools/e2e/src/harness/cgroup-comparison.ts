@@ -27,6 +27,8 @@ function isSameInEffect(path: string, go?: string, ours?: string): boolean {
   if (ours === "" && /^[^/]+\/cpuset\.cpus$/.test(path)) return true;
   // Under v1 it leaves this one to the runtime, so it comes only with the class's first pod.
   if (go === undefined && /^devices\/.*burstable(\.slice)?(\/[^/<]+)?$/.test(path)) return true;
+  // With Memory QoS, it leaves a resized pod's protection at the old request.
+  if (/<resized>(\.slice)?\/memory\.min$/.test(path)) return true;
   return go === ours;
 }
 
@@ -75,7 +77,9 @@ export async function expectSameCgroups(ns: TestNamespace, node: NodeControl, co
   const agrees = (): boolean => differences(go, read()).length === 0;
   await until("the trees to agree", agrees, { timeoutMs: 10_000, intervalMs: 1000 }).catch(() => {});
   const ours = read();
-  expect(differences(go, ours)).toEqual([]);
+  const found = differences(go, ours);
+  // Vitest's running report shows the message alone.
+  expect(found, found.join("\n")).toEqual([]);
   if (usesSlices()) {
     await run(["systemctl", "daemon-reload"]);
     expect(read()).toEqual(ours);
