@@ -108,7 +108,7 @@ export function limitsOfLevels(
  * reservation of CPU alone: the Node offers every one of them to pods.
  */
 export function limitsOfReservation(
-  { cpu, memory, pid }: ResourceList,
+  { cpu, memory, pid }: Partial<ResourceList>,
   { capacity, memoryQos }: CgroupsOptions,
 ): CgroupLimits {
   const memoryBytes = wholeUnits(memory) || undefined;
