@@ -70,14 +70,15 @@ async function detectIp({ nodeName, nodeIps = [] }: AddressSettings, view: Netwo
 
 /** The Go kubelet's choice: `--node-ip`, or else what the node's name resolves to, or else the default route's. */
 export async function chooseAddresses(settings: AddressSettings, view: NetworkView): Promise<NodeAddress[]> {
-  if (settings.externalCloudProvider && !settings.nodeIps?.length) return [];
+  const hostname = { type: "Hostname", address: settings.nodeName };
+  if (settings.externalCloudProvider && !settings.nodeIps?.length) return [hostname];
   const given = givenIps(settings);
   for (const ip of given) {
     const objection = objectionTo(ip, view);
     if (objection) throw new KubeletError("NO_NODE_IP", `--node-ip ${ip} ${objection}`);
   }
   const ips = given.length > 0 ? given : [await detectIp(settings, view)];
-  return [...ips.map((address) => ({ type: "InternalIP", address })), { type: "Hostname", address: settings.nodeName }];
+  return [...ips.map((address) => ({ type: "InternalIP", address })), hostname];
 }
 
 /** The addresses that pods see as their host's: the Node's first, and the first of the other family. */

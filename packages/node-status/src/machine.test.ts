@@ -74,6 +74,11 @@ test.each<[string, Partial<InspectMachineOptions>, string[]]>([
   expect(hostIps((await setUp().inspect(options)).addresses)).toEqual(ips);
 });
 
+test("a Node that waits for a cloud controller has its host name as an address", async () => {
+  const { addresses } = await setUp().inspect({ externalCloudProvider: true });
+  expect(addresses).toMatchObject([{ type: "Hostname" }]);
+});
+
 test("with unnumbered links, the address is the one on the loopback interface", async () => {
   const { inspect } = setUp({ lo: ["127.0.0.1", "198.51.100.7"], eth0: ["fe80::1"] });
   expect(hostIps((await inspect()).addresses)).toEqual(["198.51.100.7"]);

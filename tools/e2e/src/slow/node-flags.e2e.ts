@@ -59,9 +59,9 @@ test("an external cloud provider gets a tainted Node, and its work is left alone
   expect(withoutCloud.status?.addresses).toEqual([internal(facts.nodeIp), hostname]);
 });
 
-test("without --node-ip, an external cloud provider is left to find every address", async ({ start }) => {
+test("without --node-ip, an external cloud provider is left to find every IP address", async ({ start }) => {
   const { metadata, status } = await start("--cloud-provider=external", "--node-ip=");
-  expect([metadata?.annotations?.[PROVIDED_IP], status?.addresses]).toEqual([undefined, undefined]);
+  expect([metadata?.annotations?.[PROVIDED_IP], status?.addresses]).toEqual([undefined, [hostname]]);
 });
 
 test("--node-ip chooses the addresses and their order, or only the family", async ({ start }) => {
