@@ -1,16 +1,19 @@
 /** What becomes of a field of the Pod spec, and of all beneath it that have no verdict of their own. */
 export type Verdict = { readonly fields: readonly string[]; readonly scenarios: readonly string[] } & (
   | { readonly kind: "honoured" }
+  | { readonly kind: "honoured with a driver" }
   | { readonly kind: "refused"; readonly event: string }
   | { readonly kind: "not the kubelet's"; readonly reason: string }
-  | { readonly kind: "pending"; readonly subsystem: Subsystem }
 );
-
-type Subsystem = "storage drivers" | "dynamic resource allocation";
 
 /** The corpus must set each such field. The scenarios show what a snapshot cannot. */
 function honoured(fields: readonly string[], ...scenarios: string[]): Verdict {
   return { kind: "honoured", fields, scenarios };
+}
+
+/** The corpus has no drivers or servers, so the scenarios alone show these. */
+function withDriver(fields: readonly string[], ...scenarios: [string, ...string[]]): Verdict {
+  return { kind: "honoured with a driver", fields, scenarios };
 }
 
 function refused(fields: readonly string[], event: string, ...scenarios: [string, ...string[]]): Verdict {
@@ -19,10 +22,6 @@ function refused(fields: readonly string[], event: string, ...scenarios: [string
 
 function notOurs(fields: readonly string[], reason: string, ...scenarios: string[]): Verdict {
   return { kind: "not the kubelet's", fields, reason, scenarios };
-}
-
-function pending(fields: readonly string[], subsystem: Subsystem): Verdict {
-  return { kind: "pending", fields, subsystem, scenarios: [] };
 }
 
 /** Each of the names, which are set apart by spaces, under each of the parents. */
@@ -174,14 +173,27 @@ export const verdicts: readonly Verdict[] = [
     "The schema shares a type with another place, but the API server forbids the field here.",
   ),
 
-  pending(
-    [
-      ...under(["volumes"], "csi nfs iscsi fc flexVolume portworxVolume"),
-      ...under(["volumes"], "awsElasticBlockStore azureDisk azureFile cinder gcePersistentDisk vsphereVolume"),
-      ...under(ALL, "volumeDevices"),
-      "securityContext.seLinuxChangePolicy",
-    ],
-    "storage drivers",
+  withDriver(["volumes.csi"], "an inline csi volume gets its secret and tokens, and is published again and again"),
+  withDriver(["volumes.nfs"], "an nfs volume is mounted with its options, and its data outlives the pod"),
+  withDriver(
+    under(
+      ["volumes"],
+      "awsElasticBlockStore azureDisk azureFile cinder gcePersistentDisk portworxVolume vsphereVolume",
+    ),
+    "each migrated in-tree volume goes to its CSI driver, under the handle that the attach controller gives it",
   ),
-  pending(["resourceClaims", ...under(PLANNED, "resources.claims")], "dynamic resource allocation"),
+  withDriver(under(ALL, "volumeDevices"), "volumeDevices gives a container a driver's raw block volume"),
+  withDriver(
+    ["securityContext.seLinuxChangePolicy"],
+    "fsGroupPolicy says who gives a volume to the pod's group, and seLinuxChangePolicy needs SELinux",
+  ),
+  refused(
+    under(["volumes"], "iscsi fc flexVolume"),
+    "FailedMount",
+    "an in-tree volume type that has no CSI driver is refused by name",
+  ),
+  withDriver(
+    ["resourceClaims", ...under(PLANNED, "resources.claims")],
+    "each container gets the devices of the claims and requests that it names",
+  ),
 ];

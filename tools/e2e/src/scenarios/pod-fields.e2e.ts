@@ -28,7 +28,7 @@ function scenarioTexts(): Map<string, string> {
   return new Map(texts.map((text) => [text.slice(0, text.indexOf('"')), text]));
 }
 
-test("every field of the Pod spec is in the corpus, refused, not the kubelet's, or pending", async () => {
+test("every field of the Pod spec is in the corpus, shown with a driver, refused, or not the kubelet's", async () => {
   const fields = await podSpecFields();
   const deciding = new Set(fields.map(entryFor));
   const isInCorpus = (field: string): boolean => Object.values(corpus).some(({ spec }) => setsField(spec, field));
