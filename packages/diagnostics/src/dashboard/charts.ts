@@ -26,7 +26,7 @@ export const CHARTS: Record<"cpu" | "memory" | "network" | "disk", Chart> = {
   cpu: { id: "cpu", title: "CPU", lines: [["cpuCores"]], format: cores, base: 1000, leastTop: 0.01 },
   memory: { id: "memory", title: "Memory", lines: [["memoryBytes"]], format: bytes, base: 1024, leastTop: 2 ** 20 },
   network: { id: "network", title: "Network", lines: [["receivedBytesPerSecond", "in"], ["sentBytesPerSecond", "out"]], ...RATE },
-  disk: { id: "disk", title: "Disk", lines: [["readBytesPerSecond", "read"], ["writtenBytesPerSecond", "write"]], ...RATE },
+  disk: { id: "disk", title: "Disk I/O", lines: [["readBytesPerSecond", "read"], ["writtenBytesPerSecond", "write"]], ...RATE },
 };
 
 const [WIDTH, HEIGHT] = [600, 100];

@@ -110,10 +110,10 @@ function timelineSection({ timeline, adopted }: PodExplanation, nowMs: number): 
     : emptyState("No timeline", "This kubelet has not begun to start it.");
   const isOver = timeline.every(({ toMs }) => toMs !== undefined);
   const remark =
-    timeline.length > 0 && `${roughly(lengthMs)} ${isOver ? "in all" : "so far"}${adopted ? `. ${earlier}.` : ""}`;
+    timeline.length > 0 && `${roughly(lengthMs)} ${isOver ? "to start" : "so far"}${adopted ? `. ${earlier}.` : ""}`;
   return html`<section aria-labelledby="timeline">
     <div class="heading">
-      <h2 id="timeline">Start</h2>
+      <h2 id="timeline">Timeline</h2>
       <span class="muted">${remark}</span>
     </div>
     <div class="card">

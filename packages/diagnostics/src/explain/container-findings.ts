@@ -10,6 +10,7 @@ import {
   type PodStatus,
   type Probe,
 } from "@kubelet-ts/kube-model";
+import type { ContainerRecord } from "../journal.ts";
 import { adviseOnWait } from "./advice.ts";
 import type { PodFacts } from "./options.ts";
 import type { Finding } from "./report.ts";
@@ -42,11 +43,17 @@ function saidBy(probe: Probe | undefined, message: string | undefined): Pick<Cau
     : { error: message };
 }
 
+/** Why we stopped this instance, if we did. The record may be of an earlier or a later one. */
+function killOf(facts: PodFacts, ended: ObservedContainer, next?: ObservedContainer): ContainerRecord["killed"] {
+  const { killed } = facts.record.containers.get(ended.name) ?? {};
+  const atMs = facts.epochOf(killed?.atMs ?? -Infinity);
+  return atMs >= ended.createdAtMs && atMs <= (next?.createdAtMs ?? Infinity) ? killed : undefined;
+}
+
 function causeOfEnd(facts: PodFacts, container: Container, ended: ObservedContainer, next?: ObservedContainer): Cause {
   const { name } = container;
-  const { killed } = facts.record.containers.get(name) ?? {};
-  const killedAtMs = facts.epochOf(killed?.atMs ?? -Infinity);
-  if (killed && killedAtMs >= ended.createdAtMs && killedAtMs <= (next?.createdAtMs ?? Infinity)) {
+  const killed = killOf(facts, ended, next);
+  if (killed) {
     const { by, message = "" } = killed;
     if (by === "postStart")
       return { ...adviseOnWait(facts.pod, { reason: "PostStartHookError", message }), error: message };
@@ -93,8 +100,7 @@ function causeOfEnd(facts: PodFacts, container: Container, ended: ObservedContai
 
 function findingOfEnded(facts: PodFacts, container: Container, ended: ObservedContainer): Finding[] {
   const backOff = facts.waits.find((wait) => wait.reason === "CrashLoopBackOff" && wait.container === container.name);
-  const { killed } = facts.record.containers.get(container.name) ?? {};
-  if (!backOff && ended.exitCode === 0 && !killed) return [];
+  if (!backOff && ended.exitCode === 0 && !killOf(facts, ended)) return [];
   const cause = causeOfEnd(facts, container, ended);
   const restarts = ended.restartCount > 0 ? ` (${counted(ended.restartCount, "restart")} so far)` : "";
   const finding = {
@@ -172,7 +178,7 @@ function findingsOfRunning(
   }
   if (!previous || !hasEnded(previous) || nowMs - running.startedAtMs > RECENT_MS) return findings;
   // A new image or size also restarts it, and then its end says nothing.
-  if (previous.exitCode === 0 && !facts.record.containers.get(name)?.killed) return findings;
+  if (previous.exitCode === 0 && !killOf(facts, previous, running)) return findings;
   const cause = causeOfEnd(facts, container, previous, running);
   const summary = `${cause.summary}, and runs again (${counted(running.restartCount, "restart")} so far)`;
   return [

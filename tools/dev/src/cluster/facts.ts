@@ -3,6 +3,7 @@ export const facts = {
   nodeName: "dev",
   nodeIp: "10.200.0.1",
   podCidr: "10.201.0.0/22",
+  dashboardPort: 4194,
   runtimeEndpoint: "unix:///run/containerd/containerd.sock",
   adminKubeconfig: "/etc/kubernetes/admin.conf",
   kubeletKubeconfig: "/etc/kubernetes/kubelet.conf",

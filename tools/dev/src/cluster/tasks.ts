@@ -2,6 +2,7 @@
 import { Failure } from "../failure.ts";
 import { note, step } from "../progress.ts";
 import { startControlPlane } from "./control-plane.ts";
+import { facts } from "./facts.ts";
 import { isolate, setUpNetwork } from "./isolate.ts";
 import { restartKubelet } from "./kubelet.ts";
 import { currentCluster, type Cluster } from "./record.ts";
@@ -25,8 +26,10 @@ try {
   const cluster = currentCluster();
   if (process.argv[2] === "boot") {
     await boot(cluster);
+  } else if (cluster.kubelet.kind === "go") {
+    await step("Starting the Go kubelet", restartKubelet);
   } else {
-    await step(`Starting ${cluster.kubelet.kind === "go" ? "the Go kubelet" : "kubelet-ts"}`, restartKubelet);
+    await step("Starting kubelet-ts", () => restartKubelet({ flags: [`--cadvisor-port=${facts.dashboardPort}`] }));
   }
 } catch (error) {
   if (!(error instanceof Failure)) throw error;

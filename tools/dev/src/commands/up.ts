@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { exposeDashboard } from "../cluster/dashboard.ts";
 import { facts } from "../cluster/facts.ts";
 import { requireHostRoot, runTask, withCluster } from "../cluster/lifecycle.ts";
 import { inside } from "../cluster/namespaces.ts";
@@ -46,11 +47,19 @@ export const upCommand: Command = {
     const programs = await programsFor(choices);
     if (kubelet === "ts") await build(choices.build);
     if (choices.vm) return forwardToGuest(["up"], choices, programs, true);
-    const log = await withCluster({ name, kubelet, cgroupDriver, programs, keep: true }, async (cluster) => {
-      await runTask(cluster, "restart-kubelet");
-      return step("Running a demo pod", () => runDemoPod(cluster));
-    });
+    const { log, dashboard } = await withCluster(
+      { name, kubelet, cgroupDriver, programs, keep: true },
+      async (cluster) => {
+        await runTask(cluster, "restart-kubelet");
+        return {
+          log: await step("Running a demo pod", () => runDemoPod(cluster)),
+          // A guest's loopback cannot be reached from the host.
+          dashboard: kubelet === "ts" && !isGuest() ? await exposeDashboard(cluster) : undefined,
+        };
+      },
+    );
     console.log(`\n$ ./dev kubectl logs demo\n${log}\n${nextSteps(name)}`);
+    if (dashboard) console.log(`\nThe dashboard is at ${dashboard}`);
     return 0;
   },
 };

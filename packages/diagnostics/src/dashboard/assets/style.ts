@@ -105,6 +105,7 @@ td .badge.good { color: var(--text); font-weight: 400; }
 .gauge:not(.calm) b { color: var(--tone); }
 .track { fill: var(--line); }
 .used { fill: var(--tone); }
+.busy .used, .going .bar svg { fill: light-dark(#e09a14, var(--busy)); }
 .mark { stroke: var(--text); stroke-width: 2; stroke-linecap: round; }
 
 form { position: relative; margin-left: auto; }
@@ -128,13 +129,13 @@ thead a { color: inherit; }
 tbody tr { border-top: 1px solid var(--line); }
 tbody th, tbody th a { color: var(--text); font-weight: 500; }
 .pods tbody tr:is(:hover, :focus-within) { background: var(--wash); }
-.by-name { width: 26%; }
+.by-name { width: 24%; }
 .number { text-align: right; font-size: 13px; font-variant-numeric: tabular-nums; }
 thead .number { font-size: 12px; }
-.measure { width: 160px; padding-right: 74px; }
-.slim { width: 92px; }
-.state { display: flex; align-items: center; gap: 12px; }
-.why { overflow: hidden; text-overflow: ellipsis; color: var(--muted); font-size: 13px; }
+.measure { width: 148px; padding-right: 74px; }
+.slim { width: 84px; }
+.state { display: flex; align-items: center; gap: 12px; padding: 6px 0; }
+.why { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; color: var(--muted); font-size: 13px; line-height: 1.35; white-space: normal; overflow-wrap: anywhere; }
 .usage { display: flex; align-items: center; justify-content: end; gap: 10px; }
 .spark { flex: none; width: 64px; height: 18px; overflow: visible; }
 .spark .line { stroke-width: 1.25; }
