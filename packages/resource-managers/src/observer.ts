@@ -10,6 +10,7 @@ export interface Decision {
 }
 
 export interface CpuPools {
+  /** Leaves out the reserved CPUs, as the Go kubelet counts it. */
   readonly shared: number;
   readonly exclusiveByNode: ReadonlyMap<number, number>;
 }

@@ -9,7 +9,16 @@ import type { Cpu } from "../topology/machine.ts";
 import { assignable, decodeCpus, encodeCpus } from "./checkpoint.ts";
 import { groupsOf, without } from "./pack.ts";
 import { createPinner } from "./pinner.ts";
-import { chooseCpus, cpuHints, exclusiveCount, listOf, sharedPool, type CpuChoice, type CpuPolicy } from "./policy.ts";
+import {
+  chooseCpus,
+  cpuHints,
+  exclusiveCount,
+  freeCpus,
+  listOf,
+  sharedPool,
+  type CpuChoice,
+  type CpuPolicy,
+} from "./policy.ts";
 
 export interface CpuManager extends ResourceProvider, Service {
   hasExclusiveCpus(pod: Pod, containerName?: string): boolean;
@@ -38,7 +47,7 @@ export function createCpuManager(policy: CpuPolicy, retryMs: number, context: Ma
       pinner.wake();
       const exclusive = groupsOf([...new Set(allOf(ledger.shares).flat())], "node");
       const exclusiveByNode = new Map(policy.machine.map(({ node }) => [node, exclusive.get(node)?.length ?? 0]));
-      context.onCpuPools?.({ shared: sharedPool(policy, ledger.shares).length, exclusiveByNode });
+      context.onCpuPools?.({ shared: freeCpus(policy, ledger.shares).length, exclusiveByNode });
     },
   });
 

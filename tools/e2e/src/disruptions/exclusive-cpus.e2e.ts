@@ -42,7 +42,7 @@ test("a Guaranteed pod has its CPUs to itself, with no quota, until it goes", ({
     });
     const metrics = await scrape("/metrics");
     const figures = ["pinning_errors_total", "exclusive_cpu_allocation_count", "shared_pool_size_millicores"];
-    expect(figures.map((name) => sumOf(metrics, `kubelet_cpu_manager_${name}`))).toEqual([1, free.length, 1000]);
+    expect(figures.map((name) => sumOf(metrics, `kubelet_cpu_manager_${name}`))).toEqual([1, free.length, 0]);
 
     await resize(ns, "own", { main: { requests: { cpu: "500m" }, limits: { cpu: "500m" } } });
     expect(
