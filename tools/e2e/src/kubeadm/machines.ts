@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { currentCluster, writeConfig, type Machine } from "@kubelet-ts/dev/cluster";
 import { installedEtcdVersion } from "./images.ts";
@@ -7,6 +7,7 @@ import { installedEtcdVersion } from "./images.ts";
 export function installKubelet(machine: Machine): void {
   const script = `#!/bin/sh\nexec '${process.execPath}' '${join(import.meta.dirname, "systemctl.ts")}' "$@"\n`;
   chmodSync(writeConfig(machine.path("/run/bin/systemctl"), script), 0o755);
+  mkdirSync(machine.path("/etc/kubernetes/manifests"), { recursive: true });
   symlinkSync(currentCluster().kubelet.program, machine.path("/run/bin/kubelet"));
 }
 

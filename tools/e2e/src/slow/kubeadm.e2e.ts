@@ -114,7 +114,10 @@ describe.skipIf(currentCluster().cgroupDriver === "systemd")("kubeadm", { timeou
 
     await readyNode(second);
     const watch = ["--namespace=kube-node-lease", "--watch", String.raw`-o=jsonpath={.spec.renewTime}{"\n"}`];
-    const lease = startSession(first.inside(["kubectl", "get", "lease", second.name, ...watch]));
+    // By selector, since a Node can be Ready before it has a Lease.
+    const selector = `--field-selector=metadata.name=${second.name}`;
+    const lease = startSession(first.inside(["kubectl", "get", "leases", selector, ...watch]));
+    await lease.shows(/Z\n/);
     const beats = (): number[] => lease.output().split("\n").slice(0, -1).map(Date.parse);
     await until("a heartbeat after the expiry", () => beats().some((atMs) => atMs > expiryMs + HEARTBEAT_MS), PATIENT);
     lease.stop();
