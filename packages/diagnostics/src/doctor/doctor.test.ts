@@ -299,9 +299,9 @@ test("credentials go only to a server that is verified, and never into the repor
   withToken(node);
   node.server.status = 401;
   expect(formatFindings(await node.examine())).not.toContain("secret-token");
-  expect(node.connections.map(({ insecure = false, token }) => [insecure, token]).toSorted()).toEqual([
-    [false, "secret-token"],
-    [true, undefined],
+  expect(node.connections.map(({ insecure = false, token }) => `${insecure} ${token}`).toSorted()).toEqual([
+    "false secret-token",
+    "true undefined",
   ]);
 });
 
