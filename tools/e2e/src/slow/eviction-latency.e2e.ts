@@ -48,7 +48,7 @@ async function measure(ns: TestNamespace, name: string, delayMs: number): Promis
   return Math.round(tookMs);
 }
 
-test.for(["ours", "go"] as const)("from threshold to kill: %s", needsBothKubelets(), async (which, { ns, node }) => {
+test.for(["ours", "go"] as const)("from threshold to kill: %s", { ...needsBothKubelets(), timeout: 900_000 }, async (which, { ns, node }) => {
   await node.emptied();
   const evictionHard = { "memory.available": `${THRESHOLD_MIB}Mi` };
   await node.swapKubelet(which, { config: { ...podsGetMemory(LIMIT_MIB), evictionHard } });
