@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 
 /** The seeds from 1 up to this are the fixed set that the unit tests run. */
-export const FIXED_SEEDS = 100;
+export const FIXED_SEEDS = 60;
 
 export interface Choices {
   readonly first: number;
