@@ -48,14 +48,18 @@ async function measure(ns: TestNamespace, name: string, delayMs: number): Promis
   return Math.round(tookMs);
 }
 
-test.for(["ours", "go"] as const)("from threshold to kill: %s", { ...needsBothKubelets(), timeout: 900_000 }, async (which, { ns, node }) => {
-  await node.emptied();
-  const evictionHard = { "memory.available": `${THRESHOLD_MIB}Mi` };
-  await node.swapKubelet(which, { config: { ...podsGetMemory(LIMIT_MIB), evictionHard } });
-  const times: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    times.push(await measure(ns, `greedy-${round}`, (GO_PERIOD_MS * round) / ROUNDS));
-  }
-  const median = times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-  console.log(`Threshold to kill, ${which}: median ${median} ms (${times.join(", ")})`);
-});
+test.for(["ours", "go"] as const)(
+  "from threshold to kill: %s",
+  { ...needsBothKubelets(), timeout: 900_000 },
+  async (which, { ns, node }) => {
+    await node.emptied();
+    const evictionHard = { "memory.available": `${THRESHOLD_MIB}Mi` };
+    await node.swapKubelet(which, { config: { ...podsGetMemory(LIMIT_MIB), evictionHard } });
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      times.push(await measure(ns, `greedy-${round}`, (GO_PERIOD_MS * round) / ROUNDS));
+    }
+    const median = times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+    console.log(`Threshold to kill, ${which}: median ${median} ms (${times.join(", ")})`);
+  },
+);
