@@ -56,3 +56,11 @@ test("a checkpoint that is right is not written again", async () => {
   await markUnmanaged("memory", node);
   expect([node.writes.length, node.logger.lines]).toEqual([1, []]);
 });
+
+test("a torn checkpoint on a read-only disk is ignored with a warning", async () => {
+  const { host, file, logger } = setUp();
+  host.put(PATH, '{"policyName":"sta');
+  host.intercept = (operation) => (operation === "rename" ? Promise.reject(new Error("read-only")) : undefined);
+  expect(await file.load((json) => json)).toEqual({ kind: "set-aside" });
+  expect(logger.lines).toEqual([expect.stringContaining("neither used nor moved")]);
+});

@@ -30,6 +30,22 @@ export function createCheckpointFile(path: string, files: Files, logger: Logger)
     written = text;
   }
 
+  async function setAside(reason: string): Promise<void> {
+    const movedTo = `${path}.set-aside`;
+    try {
+      await files.removeTree(movedTo);
+      await files.rename(path, movedTo);
+      logger.warn("Set aside a checkpoint that cannot be used", { path, movedTo, reason });
+    } catch (error) {
+      // A read-only disk must not keep the agent from tending the pods that run.
+      logger.warn("Ignoring a checkpoint that can be neither used nor moved", {
+        path,
+        reason,
+        error: messageOf(error),
+      });
+    }
+  }
+
   return {
     async load(decode) {
       try {
@@ -39,10 +55,7 @@ export function createCheckpointFile(path: string, files: Files, logger: Logger)
         return { kind: "loaded", state };
       } catch (error) {
         if (codeOf(error) === "ENOENT") return { kind: "absent" };
-        const movedTo = `${path}.set-aside`;
-        await files.removeTree(movedTo);
-        await files.rename(path, movedTo);
-        logger.warn("Set aside a checkpoint that cannot be used", { path, movedTo, reason: messageOf(error) });
+        await setAside(messageOf(error));
         return { kind: "set-aside" };
       }
     },
