@@ -73,8 +73,8 @@ test(
     await node.swapKubelet("ours");
     const ours = await shapesUnderLoad(ns);
 
-    const [leftOut, pending] = [familiesUnder("Left out"), familiesUnder("Pending")];
-    const isExcused = (key: string): boolean => [...leftOut, ...pending].some((pattern) => fits(pattern, nameIn(key)));
+    const leftOut = familiesUnder("Left out");
+    const isExcused = (key: string): boolean => leftOut.some((pattern) => fits(pattern, nameIn(key)));
     const [goKeys, ourKeys] = [[...go.keys()], [...ours.keys()]];
     const isGos = (pattern: string): boolean => goKeys.some((key) => fits(pattern, nameIn(key)));
     expect
