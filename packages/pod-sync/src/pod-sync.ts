@@ -14,6 +14,7 @@ import {
   createLayout,
   discardEvents,
   isStaticPod,
+  namelessPod,
   POD_SOURCES,
   type ObservedPod,
   type Pod,
@@ -96,6 +97,8 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     inheritedPorts.inherit(found);
     const running = new Set(found.filter((each) => each.running).map(({ pod }) => pod.metadata.uid));
     const inheritance = { running, verdicts: await verdicts.load() };
+    // A crash may have left a pod nothing but its verdict, which goes when the pod is removed.
+    for (const uid of inheritance.verdicts.keys()) workers.found(namelessPod(uid));
     const stopReacting = react(parts, workers, inheritance, sweeps.wake);
     try {
       for (;;) {
