@@ -3,6 +3,7 @@ import type { ApiRequest, ApiResponse, ApiTransport } from "@kubelet-ts/kube-cli
 import type { Bug, Ports } from "./agent.ts";
 import type { CheckName } from "./checks/check.ts";
 import { wrapCalls } from "./faults/gate.ts";
+import { DEVICES } from "./world/device-plugin.ts";
 
 export interface PlantedBug {
   readonly does: string;
@@ -29,9 +30,9 @@ const inApi =
   (change: (send: ApiTransport["send"]) => ApiTransport["send"]): Bug =>
   (ports) => ({ ...ports, api: ports.api && { ...ports.api, main: { send: change(ports.api.main.send) } } });
 
-/** Answers one method of the plugins without asking them. */
+/** Steps in for one method of the plugins. `ask` makes the real call. */
 const inPlugins =
-  (method: string, answer: (request: never) => object): Bug =>
+  (method: string, answer: (request: never, ask: (request: object) => unknown) => unknown): Bug =>
   (ports) => ({
     ...ports,
     grpc: {
@@ -41,7 +42,11 @@ const inPlugins =
         return {
           close,
           client: (service) =>
-            wrapCalls(client(service), (name, call) => (name === method ? async (request) => answer(request) : call)),
+            wrapCalls(client(service), (name, call) =>
+              name === method
+                ? async (request, options) => answer(request, (changed) => call(changed as never, options))
+                : call,
+            ),
         };
       },
     },
@@ -140,16 +145,13 @@ export const PLANTED_BUGS: readonly PlantedBug[] = [
     does: "always hands out the first devices",
     caughtBy: "devices-exclusive",
     saying: /widget0.* while/,
-    bug: inPlugins("allocate", ({ containerRequests }: { containerRequests: { devicesIds: string[] }[] }) => ({
-      containerResponses: containerRequests.map(({ devicesIds }) => ({
-        ...{ envs: {}, annotations: {}, mounts: [], cdiDevices: [] },
-        devices: devicesIds.map((_, at) => ({
-          hostPath: `/dev/widget${at}`,
-          containerPath: `/dev/${at}`,
-          permissions: "rw",
+    bug: inPlugins("allocate", ({ containerRequests }: { containerRequests: { devicesIds: string[] }[] }, ask) =>
+      ask({
+        containerRequests: containerRequests.map(({ devicesIds }) => ({
+          devicesIds: DEVICES.slice(0, devicesIds.length),
         })),
-      })),
-    })),
+      }),
+    ),
   },
   {
     does: "maps every host port to the same one",

@@ -81,6 +81,9 @@ export async function simulate(seed: number, { bug, trace }: SimulationOptions =
   const supervisor = supervise(world, { faults, random: createDice(seed, "agent"), bug, log: world.trace, onFailure });
   const incidents = createIncidents(world, faults, plugins, () => (supervisor.agent().kill() ? "" : undefined));
 
+  // A node that is hit from its first call is slow to offer its devices, so most seeds let it come up first.
+  if (dice.chance(0.7)) await clock.advance(2000);
+  faults.start();
   for (let step = 0; step < STEPS && violations.length === 0; step++) {
     users.act();
     await clock.advance(dice.pick([0, 5, 100, 1000, 3000]));

@@ -47,6 +47,8 @@ export interface Faults {
   /** Whether the fault is to happen now. The chance is scaled for the seed, which rules many faults out. */
   roll(fault: Fault, chance: number): boolean;
   count(fault: Fault, detail?: string): void;
+  /** None fires before this. */
+  start(): void;
   isOver(): boolean;
   stop(): void;
 }
@@ -56,14 +58,18 @@ export function createFaults(dice: Dice, journal: Journal): Faults {
   const share = dice.pick([0.25, 0.5, 0.75]);
   const strengths = new Map(FAULTS.map((fault) => [fault, dice.chance(share) ? dice.pick([0.5, 1, 3]) : 0]));
   const fired = new Map<Fault, number>();
+  let hasStarted = false;
   let isOver = false;
   return {
     dice,
     fired,
-    roll: (fault, chance) => !isOver && dice.chance(chance * (strengths.get(fault) ?? 0)),
+    roll: (fault, chance) => hasStarted && !isOver && dice.chance(chance * (strengths.get(fault) ?? 0)),
     count(fault, detail = "") {
       fired.set(fault, (fired.get(fault) ?? 0) + 1);
       journal.note(`FAULT ${fault} ${detail}`);
+    },
+    start() {
+      hasStarted = true;
     },
     isOver: () => isOver,
     stop() {
