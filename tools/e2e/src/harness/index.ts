@@ -1,5 +1,6 @@
 export { capture, currentCluster, facts, prepareKubelet, pushImage, run, until } from "@kubelet-ts/dev/cluster";
 export * from "./api.ts";
+export * from "./eventually.ts";
 export * from "./exposition.ts";
 export * from "./host.ts";
 export * from "./kubelet-client.ts";

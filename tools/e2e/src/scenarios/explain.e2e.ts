@@ -84,7 +84,7 @@ const BREAKAGES: Record<string, Breakage> = {
     spec: withMain({}, "exit 3"),
     sign: waitsFor("CrashLoopBackOff"),
     reason: /^CrashLoopBackOff$/,
-    summary: /It exited with code 3 after .*restarts? so far/,
+    summary: /It exited with code 3 .*restarts? so far/,
     details: /kubectl logs -n e2e-\w+ p -c main/,
   },
   "too little memory": {

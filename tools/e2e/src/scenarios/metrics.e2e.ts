@@ -5,6 +5,7 @@ import { expect } from "vitest";
 import {
   callKubelet,
   container,
+  eventually,
   facts,
   idle,
   isFinished,
@@ -44,7 +45,7 @@ test("/metrics counts a pod's start, its volumes and the calls that it took", as
     const after = await scrape("/metrics");
     return counters.filter((counter) => sumOf(after, ...counter) <= sumOf(before, ...counter));
   };
-  await expect.poll(unmoved, { timeout: 90_000, interval: 2000 }).toEqual([]);
+  await eventually(async () => expect(await unmoved()).toEqual([]), { intervalMs: 2000 });
 
   const now = await scrape("/metrics");
   expect(sumOf(now, "kubelet_node_name", { node: facts.nodeName })).toBe(1);

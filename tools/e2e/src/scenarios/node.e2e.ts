@@ -5,6 +5,7 @@ import { expect } from "vitest";
 import {
   coordination,
   currentCluster,
+  eventually,
   facts,
   nodeCondition,
   nodeEvents,
@@ -70,9 +71,10 @@ test("the Node lists the images that were pulled", async ({ ns }) => {
 });
 
 test("the Node's start is told by events", async () => {
-  await expect
-    .poll(async () => (await nodeEvents()).map(({ reason }) => reason), { timeout: 60_000, interval: 1000 })
-    .toEqual(expect.arrayContaining(["Starting", "NodeHasSufficientMemory", "NodeHasNoDiskPressure"]));
+  const told = expect.arrayContaining(["Starting", "NodeHasSufficientMemory", "NodeHasNoDiskPressure"]);
+  await eventually(async () => expect((await nodeEvents()).map(({ reason }) => reason)).toEqual(told), {
+    intervalMs: 1000,
+  });
 });
 
 test("the Lease belongs to the Node and is renewed", async () => {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { ensurePrometheus } from "@kubelet-ts/dev/cluster";
 import { expect } from "vitest";
-import { callKubelet, capture, container, facts, idle, nodeFolder, test } from "../harness/index.ts";
+import { callKubelet, capture, container, eventually, facts, idle, nodeFolder, test } from "../harness/index.ts";
 import { METRICS_PATHS } from "../harness/scrape.ts";
 
 const ADDRESS = "127.0.0.1:19090";
@@ -44,7 +44,7 @@ test("Prometheus scrapes every metrics endpoint, and a dashboard's queries find 
   onTestFinished(() => void prometheus.kill());
 
   const expectJobs = (query: string, jobs: string[]): Promise<void> =>
-    expect.poll(() => jobsOf(query), { timeout: 120_000, interval: 1000, message: query }).toEqual(jobs);
+    eventually(async () => expect(await jobsOf(query), query).toEqual(jobs), { intervalMs: 1000 });
   await expectJobs("up == 1", METRICS_PATHS.toSorted());
   const slowestCall = "sum by (job, le) (rate(rest_client_request_duration_seconds_bucket[5m]))";
   await expectJobs(`histogram_quantile(0.99, ${slowestCall}) > 0`, ["/metrics"]);

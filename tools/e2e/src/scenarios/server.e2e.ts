@@ -5,6 +5,7 @@ import {
   capture,
   certificateCaller,
   container,
+  eventually,
   hasRestarted,
   idle,
   isHealthy,
@@ -66,7 +67,7 @@ test("logs can be cut by lines and bytes, and stamped with the time", async ({ n
 
 test("a line longer than the runtime's buffer comes back whole", async ({ ns }) => {
   await ns.start("p", { containers: [container(`printf '%050000d\\n' 7 >&2; ${idle}`)] });
-  await expect.poll(() => ns.logs("p"), { timeout: 60_000, interval: 500 }).toBe(`${"7".padStart(50_000, "0")}\n`);
+  await eventually(async () => expect(await ns.logs("p")).toBe(`${"7".padStart(50_000, "0")}\n`));
 });
 
 test("following a log ends when the container does", async ({ ns }) => {

@@ -4,6 +4,7 @@ import {
   conditionOf,
   container,
   core,
+  eventually,
   facts,
   hasRestarted,
   idle,
@@ -118,7 +119,7 @@ test("an ephemeral container sees its target's processes, never restarts, and do
     state: { terminated: { exitCode: 7, reason: "Error" } },
   });
   expect(await ns.logs("p", { container: "aimed" })).toContain("the-target");
-  await expect.poll(() => ns.logs("p", { container: "apart" }), { timeout: 60_000 }).toBe("1\n");
+  await eventually(async () => expect(await ns.logs("p", { container: "apart" })).toBe("1\n"));
   expect([isReady(pod), containerIdOf(pod)]).toEqual([true, containerIdOf(before)]);
 
   await ns.delete("p");

@@ -5,6 +5,7 @@ import {
   container,
   core,
   differs,
+  eventually,
   folderOf,
   hasRestarted,
   idle,
@@ -92,7 +93,7 @@ test(
     const path = `${folderOf(await ns.start("p", mounting({ configMap: { name: "c" } })))}/volumes/kubernetes.io~configmap/v/k`;
     for (const k of ["1", "2", "3"]) {
       await core.patchNamespacedConfigMap({ namespace, name: "c", body: { data: { k } } }, strategicMerge);
-      await expect.poll(() => readIfPresent(path), { timeout: 15_000 }).toBe(k);
+      await eventually(() => expect(readIfPresent(path)).toBe(k), { timeoutMs: 15_000 });
     }
   },
 );
