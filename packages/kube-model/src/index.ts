@@ -5,7 +5,7 @@ export { formatCpuList, parseCpuList } from "./cpu-list.ts";
 export { containerHash, CRI_ANNOTATIONS, CRI_LABELS, podLabels } from "./cri-labels.ts";
 export { goQuote, metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
-export { expandReferences } from "./expand.ts";
+export { createExpander } from "./expand.ts";
 export type { ContainerGrant } from "./grant.ts";
 export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
 export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";

@@ -1,6 +1,6 @@
 import { codeOf, formatDuration, messageOf, type Clock } from "@kubelet-ts/base";
 import type { Network } from "@kubelet-ts/host";
-import { expandReferences, goQuote, type Container, type Probe } from "@kubelet-ts/kube-model";
+import { createExpander, goQuote, type Container, type Probe } from "@kubelet-ts/kube-model";
 import { describeDialError, formatAddress, isOwnShortage, resolveAddress, type Address } from "./address.ts";
 import { withFairTimeout } from "./deadline.ts";
 import { httpGet } from "./http-get.ts";
@@ -46,7 +46,7 @@ async function checkExec(
   if (!exec) return errored("this prober was given no way to run commands");
   // Only literal values are known here, so a variable that comes from elsewhere expands to nothing.
   const values = new Map(container.env?.map(({ name, value = "" }) => [name, value]));
-  const command = words.map((word) => expandReferences(word, (name) => values.get(name)));
+  const command = words.map(createExpander((name) => values.get(name)));
   try {
     const { exitCode, output } = await exec(containerId, command, timeoutMs, signal);
     return exitCode === 0

@@ -15,6 +15,26 @@ export type Payload = ReadonlyMap<string, PayloadFile>;
 
 const MAX_PATH_BYTES = 4096;
 const MAX_NAME_BYTES = 255;
+const MAX_VOLUME_BYTES = 128 * 2 ** 20;
+/** So that empty files count too. */
+const FILE_OVERHEAD_BYTES = 512;
+
+/** Gives a function that collects one source's files, and throws once all that it was given are too much for a volume. */
+export function createCollector(): (files: Iterable<PayloadFile>) => PayloadFile[] {
+  let bytes = 0;
+  function charge(more: number): void {
+    bytes += more;
+    if (bytes > MAX_VOLUME_BYTES) throw new Error("the volume's files are larger than 128 MiB");
+  }
+  return (files) => {
+    // Once the limit is passed, not even a first file is made.
+    charge(0);
+    return Array.from(files, (file) => {
+      charge(Buffer.byteLength(file.data) + FILE_OVERHEAD_BYTES);
+      return file;
+    });
+  };
+}
 
 function faultOf(path: string, clean: string): string | undefined {
   if (posix.isAbsolute(path)) return "must be relative";

@@ -3,8 +3,8 @@ import { messageOf, type Clock } from "@kubelet-ts/base";
 import type { Pod, Volume } from "@kubelet-ts/kube-model";
 import { allEnded } from "./all-ended.ts";
 import type { AtomicWriter } from "./atomic-writer.ts";
-import { toPayload, type Payload, type PayloadFile } from "./payload.ts";
-import { project, type Projected, type Projection, type ProjectionContext } from "./projections.ts";
+import { createCollector, toPayload, type Payload, type PayloadFile } from "./payload.ts";
+import { project, type Projection, type ProjectionContext } from "./projections.ts";
 import type { MakeScratch, ScratchRequest } from "./scratch.ts";
 import {
   PLUGINS,
@@ -43,17 +43,19 @@ function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
   const { makeScratch, writer, clock } = context;
   const { name, projections, defaultMode = DEFAULT_MODE } = recipe;
   /** A source that fails keeps its last files, so that a deleted ConfigMap cannot let the token beside it expire. */
-  const lastGood: (Projected | undefined)[] = projections.map(() => undefined);
+  const lastGood: ({ files: PayloadFile[]; refreshAtMs?: number } | undefined)[] = projections.map(() => undefined);
   let folder: string | undefined;
   let inherited: PayloadFile[] | undefined;
   let written: Payload | undefined;
 
   /** Gives what went wrong. */
   async function fetchAll(pod: Pod, signal: AbortSignal): Promise<string[]> {
+    const collect = createCollector();
     const outcomes = await Promise.allSettled(
       projections.map(async (projection, index) => {
         if (clock.nowMs() < (lastGood[index]?.refreshAtMs ?? 0)) return;
-        lastGood[index] = await project(context, pod, projection, defaultMode, signal);
+        const { files, refreshAtMs } = await project(context, pod, projection, defaultMode, signal);
+        lastGood[index] = { files: collect(files), refreshAtMs };
       }),
     );
     return [

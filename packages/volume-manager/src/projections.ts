@@ -15,10 +15,11 @@ import { typeOf } from "./volume-kind.ts";
 /** One source of files. A ConfigMap, Secret or downward API volume is a projected volume with one of these. */
 export type Projection = NonNullable<NonNullable<Volume["projected"]>["sources"]>[number];
 type Source<Field extends keyof Projection> = NonNullable<Projection[Field]>;
-type Entries = ReadonlyMap<string, PayloadFile["data"]>;
+type Entries = Readonly<Record<string, string>>;
 
 export interface Projected {
-  readonly files: readonly PayloadFile[];
+  /** Each is made as it is asked for, so a volume that is too large can be refused before it is in memory. */
+  readonly files: Iterable<PayloadFile>;
   /** Until then, on the wall clock, these files need not be fetched again. */
   readonly refreshAtMs?: number;
 }
@@ -30,10 +31,6 @@ export interface ProjectionContext {
 
 const DEFAULT_TOKEN_SECONDS = 3600;
 
-function decoded(encoded: Readonly<Record<string, string>> = {}): [string, Uint8Array][] {
-  return Object.entries(encoded).map(([key, text]) => [key, Buffer.from(text, "base64")]);
-}
-
 function objectOf<T>(lookup: Lookup<T>, noun: string, { name, optional }: Source<"secret">): T | undefined {
   if (lookup.kind === "found") return lookup.object;
   if (lookup.kind === "unknown") throw new Error(lookup.message);
@@ -41,18 +38,19 @@ function objectOf<T>(lookup: Lookup<T>, noun: string, { name, optional }: Source
   throw new Error(`${noun} "${name}" not found`);
 }
 
-function selectKeys(
-  entries: Entries,
+function* selectKeys(
+  { text = {}, base64 = {} }: { text?: Entries; base64?: Entries },
   { items = [], optional }: Source<"secret">,
-  mode: number,
+  defaultMode: number,
   noKey: string,
-): PayloadFile[] {
-  if (items.length === 0) return [...entries].map(([path, data]) => ({ path, data, mode }));
-  return items.flatMap((item) => {
-    const data = entries.get(item.key);
-    if (data === undefined && !optional) throw new Error(`${noKey}: ${item.key}`);
-    return data === undefined ? [] : [{ path: item.path, data, mode: item.mode ?? mode }];
-  });
+): Generator<PayloadFile> {
+  const chosen =
+    items.length > 0 ? items : [text, base64].flatMap(Object.keys).map((key) => ({ key, path: key, mode: undefined }));
+  for (const { key, path, mode = defaultMode } of chosen) {
+    if (Object.hasOwn(base64, key)) yield { path, mode, data: Buffer.from(base64[key] ?? "", "base64") };
+    else if (Object.hasOwn(text, key)) yield { path, mode, data: text[key] ?? "" };
+    else if (!optional) throw new Error(`${noKey}: ${key}`);
+  }
 }
 
 async function configMapFiles(
@@ -61,16 +59,13 @@ async function configMapFiles(
   source: Source<"configMap">,
   mode: number,
   signal: AbortSignal,
-): Promise<PayloadFile[]> {
+): Promise<Iterable<PayloadFile>> {
   const found = objectOf(
     await objects.configMap(pod.metadata.namespace, source.name ?? "", signal),
     "configmap",
     source,
   );
-  const entries: Entries = new Map<string, PayloadFile["data"]>([
-    ...Object.entries(found?.data ?? {}),
-    ...decoded(found?.binaryData),
-  ]);
+  const entries = { text: found?.data, base64: found?.binaryData };
   return selectKeys(entries, source, mode, "configmap references non-existent config key");
 }
 
@@ -80,24 +75,24 @@ async function secretFiles(
   source: Source<"secret">,
   mode: number,
   signal: AbortSignal,
-): Promise<PayloadFile[]> {
+): Promise<Iterable<PayloadFile>> {
   const found = objectOf(await objects.secret(pod.metadata.namespace, source.name ?? "", signal), "secret", source);
-  return selectKeys(new Map(decoded(found?.data)), source, mode, "references non-existent secret key");
+  return selectKeys({ base64: found?.data }, source, mode, "references non-existent secret key");
 }
 
-function downwardFiles(
+function* downwardFiles(
   pod: Pod,
   { items = [] }: Source<"downwardAPI">,
   mode: number,
   allocatable: ResourceList,
-): PayloadFile[] {
+): Generator<PayloadFile> {
   function valueOf({ fieldRef, resourceFieldRef }: (typeof items)[number]): string {
     if (!resourceFieldRef) return metadataField(pod, fieldRef?.fieldPath ?? "");
     const container = findContainer(pod, resourceFieldRef.containerName ?? "");
     if (!container) throw new Error(`container ${resourceFieldRef.containerName} not found`);
     return resourceField(pod, container, resourceFieldRef, allocatable);
   }
-  return items.map((item) => ({ path: item.path, data: valueOf(item), mode: item.mode ?? mode }));
+  for (const item of items) yield { path: item.path, data: valueOf(item), mode: item.mode ?? mode };
 }
 
 /** The user that every container runs as, if the spec names one. */

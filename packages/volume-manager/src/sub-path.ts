@@ -58,7 +58,8 @@ export async function bindSubPath(
     return target;
   } catch (cause) {
     signal.throwIfAborted();
-    logger.error("Failed to bind a subPath", cause, { root, subPath });
+    // The path, which the cause repeats, may have been expanded from a Secret.
+    logger.warn("Failed to bind a subPath", { root, mountPath: mount.mountPath, code: codeOf(cause) });
     // The pod's status shows this. Through a symlink, the system's own answer would tell of the host's files.
     const where = `volumeMount ${goQuote(mount.name)} of container ${goQuote(container.name)}`;
     const isFull = codeOf(cause) === "ENOSPC" || codeOf(cause) === "EROFS";

@@ -309,6 +309,18 @@ describe("projected and downward API", () => {
     );
   });
 
+  test("a volume that repeats one key past 128 MiB is refused, and nothing is written", async () => {
+    const t = setUp();
+    await t.publish("c", { data: { big: "x".repeat(2 ** 20) } });
+    const repeats = Array.from({ length: 2000 }, (_, index) => ({
+      configMap: { name: "c", items: [{ key: "big", path: `copy-${index}` }] },
+    }));
+    expect(await t.sync(podWith({ projected: { sources: repeats } }))).toBe(
+      `MountVolume.SetUp failed for volume "v" : the volume's files are larger than 128 MiB`,
+    );
+    expect(t.read(`${DIR}/copy-0`)).toBeUndefined();
+  });
+
   test.each([
     [{}, {}, "644 0:0"],
     [{ runAsUser: 1000 }, {}, "600 1000:0"],

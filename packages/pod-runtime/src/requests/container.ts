@@ -1,8 +1,8 @@
 import { create } from "@bufbuild/protobuf";
 import { ContainerConfigSchema, type ContainerConfig } from "@kubelet-ts/cri-client/api";
 import {
+  createExpander,
   CRI_LABELS,
-  expandReferences,
   isStaticPod,
   latestInstance,
   podLabels,
@@ -89,7 +89,7 @@ export async function prepareContainerConfig(
   const variables = new Map([...Object.entries(grant.environment ?? {}), ...environment]);
   const exclusiveCpus = context.hardware.hasExclusiveCpus(pod, container.name);
   const sandboxIps = sources.observed.sandboxes[0]?.ips ?? [];
-  const expanded = (word: string): string => expandReferences(word, (name) => variables.get(name));
+  const expanded = createExpander((name) => variables.get(name));
   const config = create(ContainerConfigSchema, {
     metadata: { name: container.name, attempt: restartCount },
     image: { image: image.imageRef, userSpecifiedImage: container.image },

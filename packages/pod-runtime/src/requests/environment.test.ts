@@ -1,4 +1,4 @@
-import { expandReferences, type Container, type KubeService } from "@kubelet-ts/kube-model";
+import { createExpander, type Container, type KubeService } from "@kubelet-ts/kube-model";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -39,15 +39,42 @@ test.each([
   ["$$(A)", "$(A)"],
   ["$$$(A)", "$1"],
   ["$(A", "$(A"],
+  ["$(A)$($$", "1$($"],
   ["$A $ $()", "$A $ $()"],
   ["$(LOOP)", "$(A)$&"],
 ])("%s expands to %s", (text, expected) => {
-  expect(expandReferences(text, (name) => ({ A: "1", LOOP: "$(A)$&" })[name])).toBe(expected);
+  expect(createExpander((name) => ({ A: "1", LOOP: "$(A)$&" })[name])(text)).toBe(expected);
 });
 
 test("doubling every dollar sign protects any text", () => {
   const text = fc.string({ unit: fc.constantFrom("$", "(", ")", "A") });
-  fc.assert(fc.property(text, (raw) => expandReferences(raw.replaceAll("$", "$$$$"), () => "x") === raw));
+  fc.assert(fc.property(text, (raw) => createExpander(() => "x")(raw.replaceAll("$", "$$$$")) === raw));
+});
+
+test("a megabyte of references that never close stays as it is", () => {
+  const text = "$(".repeat(2 ** 19);
+  expect(createExpander(() => "x")(text)).toHaveLength(text.length);
+});
+
+test("the words of one command share a limit", () => {
+  const words = Array<string>(9).fill("$(BIG)");
+  const expand = createExpander(() => "x".repeat(2 ** 20));
+  expect(() => words.map(expand)).toThrow("references expand to more than 8 MiB, at $(BIG)");
+});
+
+test("variables that each double the last are refused", async () => {
+  const doubles = Array.from({ length: 40 }, (_, index) => ({
+    name: `V${index + 1}`,
+    value: `$(V${index})`.repeat(2),
+  }));
+  await expect(variables({ env: [{ name: "V0", value: "x" }, ...doubles] })).rejects.toThrow(
+    "the environment is larger than 8 MiB, at V22",
+  );
+});
+
+test("so is an object that is brought in too many times", async () => {
+  const envFrom = Array.from({ length: 5000 }, () => ({ prefix: "P".repeat(1000), configMapRef: { name: "map" } }));
+  await expect(variables({ envFrom })).rejects.toThrow("the environment is larger than 8 MiB");
 });
 
 test("a value sees only what comes before it, and a referenced value is not expanded", async () => {

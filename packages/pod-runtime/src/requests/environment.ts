@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { KubeletError } from "@kubelet-ts/base";
 import {
-  expandReferences,
+  createExpander,
   findContainer,
   metadataField,
   resourceField,
@@ -29,6 +29,11 @@ export interface EnvironmentSources {
 type Kind = "ConfigMap" | "Secret";
 type ValueSource = NonNullable<NonNullable<Container["env"]>[number]["valueFrom"]>;
 
+/** More than Linux starts a program with. Without a limit, one object under a thousand prefixes would fill the heap. */
+const MAX_ENVIRONMENT_LENGTH = 8 * 2 ** 20;
+/** What the kernel counts for a variable beside its text: a pointer, `=` and a NUL. */
+const VARIABLE_OVERHEAD = 10;
+
 /** Half of a surrogate pair, which no text holds. It follows such bytes through overrides and `$(VAR)` references. */
 const NOT_TEXT = "\uD800";
 
@@ -43,29 +48,29 @@ function checkIsText(name: string, value: string): void {
   throw new KubeletError("NOT_TEXT", `the variable ${name} would hold invalid UTF-8; mount its Secret as a volume`);
 }
 
-/** Undefined for an optional object that does not exist. */
+/** As the API has it, so a Secret's values are in base64. Undefined for an optional object that does not exist. */
 async function dataOf(
   sources: EnvironmentSources,
   kind: Kind,
   { name = "", optional }: { name?: string; optional?: boolean },
-): Promise<Map<string, string> | undefined> {
+): Promise<Readonly<Record<string, string>> | undefined> {
   const lookup = await (kind === "Secret" ? sources.secret(name) : sources.configMap(name));
   if (lookup.kind === "unknown") throw configError(lookup.message);
-  if (lookup.kind === "missing") {
-    if (optional) return undefined;
-    throw configError(`${kind.toLowerCase()} ${JSON.stringify(name)} not found`);
-  }
-  const decode = (value: string): string => (kind === "Secret" ? decodeSecret(value) : value);
-  return new Map(Object.entries(lookup.object.data ?? {}).map(([key, value]) => [key, decode(value)]));
+  if (lookup.kind === "found") return lookup.object.data;
+  if (optional) return undefined;
+  throw configError(`${kind.toLowerCase()} ${JSON.stringify(name)} not found`);
 }
+
+const decode = (kind: Kind, value: string): string => (kind === "Secret" ? decodeSecret(value) : value);
 
 async function keyOf(
   sources: EnvironmentSources,
   kind: Kind,
   selector: { name?: string; key: string; optional?: boolean },
 ): Promise<string | undefined> {
-  const value = (await dataOf(sources, kind, selector))?.get(selector.key);
-  if (value !== undefined || selector.optional) return value;
+  const data = (await dataOf(sources, kind, selector)) ?? {};
+  if (Object.hasOwn(data, selector.key)) return decode(kind, data[selector.key] ?? "");
+  if (selector.optional) return undefined;
   throw configError(`couldn't find key ${selector.key} in ${kind} ${sources.pod.metadata.namespace}/${selector.name}`);
 }
 
@@ -107,18 +112,22 @@ async function valueOf(
 export async function environmentOf(sources: EnvironmentSources, container: Container): Promise<Map<string, string>> {
   const links = serviceLinks(sources.pod, sources.services);
   const variables = new Map<string, string>();
+  const expand = createExpander((name) => variables.get(name) ?? links.get(name));
+  let length = 0;
+  function set(name: string, value: string): void {
+    length += name.length + value.length + VARIABLE_OVERHEAD;
+    if (length > MAX_ENVIRONMENT_LENGTH) throw configError(`the environment is larger than 8 MiB, at ${name}`);
+    variables.set(name, value);
+  }
+
   for (const { prefix = "", configMapRef, secretRef } of container.envFrom ?? []) {
-    const data = configMapRef
-      ? await dataOf(sources, "ConfigMap", configMapRef)
-      : secretRef && (await dataOf(sources, "Secret", secretRef));
-    for (const [key, value] of data ?? []) variables.set(prefix + key, value);
+    const [kind, reference] = configMapRef ? (["ConfigMap", configMapRef] as const) : (["Secret", secretRef] as const);
+    const data = reference && (await dataOf(sources, kind, reference));
+    for (const [key, value] of Object.entries(data ?? {})) set(prefix + key, decode(kind, value));
   }
   for (const { name, value, valueFrom } of container.env ?? []) {
-    const resolved =
-      valueFrom && !value
-        ? await valueOf(sources, container, valueFrom)
-        : expandReferences(value ?? "", (reference) => variables.get(reference) ?? links.get(reference));
-    if (resolved !== undefined) variables.set(name, resolved);
+    const resolved = valueFrom && !value ? await valueOf(sources, container, valueFrom) : expand(value ?? "");
+    if (resolved !== undefined) set(name, resolved);
   }
   for (const [name, value] of links) if (!variables.has(name)) variables.set(name, value);
   for (const [name, value] of variables) checkIsText(name, value);

@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { MountPropagation, type MountSchema } from "@kubelet-ts/cri-client/api";
-import { expandReferences, goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
+import { createExpander, goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import { configError } from "./config-error.ts";
 import { hostNetworkHostsFile, podHostsFile } from "./hostname.ts";
@@ -25,7 +25,7 @@ function subPathOf({ subPath = "", subPathExpr }: VolumeMount, environment: Read
     if (!environment.get(name)) missing.add(name);
     return environment.get(name);
   };
-  const path = subPathExpr ? expandReferences(subPathExpr, lookUp) : subPath;
+  const path = subPathExpr ? createExpander(lookUp)(subPathExpr) : subPath;
   if (missing.size > 0) throw configError(`missing value for ${[...missing].toSorted().join(", ")}`);
   // A variable may hold a secret, so an error shows the path as it was written.
   const written = subPathExpr || subPath;
