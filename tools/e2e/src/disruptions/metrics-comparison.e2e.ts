@@ -73,7 +73,7 @@ test(
     await node.swapKubelet("ours");
     const ours = await shapesUnderLoad(ns);
 
-    const leftOut = familiesUnder("Left out");
+    const leftOut = ["Left out", "Served once there is something to count"].flatMap(familiesUnder);
     const isExcused = (key: string): boolean => leftOut.some((pattern) => fits(pattern, nameIn(key)));
     const [goKeys, ourKeys] = [[...go.keys()], [...ours.keys()]];
     const isGos = (pattern: string): boolean => goKeys.some((key) => fits(pattern, nameIn(key)));
