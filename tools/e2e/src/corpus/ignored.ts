@@ -28,6 +28,10 @@ const ignored: readonly Ignored[] = [
     reason: "Neither kubelet maps a sidecar's hostPort. Ours says so.",
   },
   {
+    field: "sandbox.annotations.io.kubelet-ts.host-ports",
+    reason: "Ours notes a sandbox's ports, which stay taken while it outlives its pod's spec.",
+  },
+  {
     field: "final.state.terminated.startedAt",
     subjects: ["failed/unstartable"],
     reason: "For a container that never started, the Go kubelet gives the year 1970 and ours gives no time.",
