@@ -57,6 +57,8 @@ async function expectTakenOver(ns: TestNamespace, before: V1Pod): Promise<void> 
   const { name = "" } = before.metadata ?? {};
   const { containerID, restartCount = 0 } = statusOf(before) ?? {};
   expect(statusOf(await ns.wait(name))?.containerID).toBe(containerID);
+  // A kubelet that has just started refuses an exec until it has heard of the pod.
+  await until(`an exec in ${name}`, () => ns.sh(name, "echo yes"));
   await ns.sh(name, "kill 1").catch(() => {});
   await ns.wait(name, (pod) => hasRestarted(restartCount + 1)(pod) && isReady(pod));
   expect((await ns.sh(name, forEachPlace("head -n 1 $each"))).split("\n")).toEqual([name, name, name]);

@@ -77,7 +77,8 @@ async function outcomes(ns: TestNamespace, seed: number): Promise<unknown[]> {
   for (let index = 0; index < PODS; index++) {
     const [name, spec, leaver] = [`p${index}`, randomPod(below), below(3)];
     const uid = uidOf(await ns.create(name, spec));
-    const pod = await ns.wait(name, ({ status }) => status?.startTime);
+    // A Go kubelet that has just started reports a pod that it refused as Pending at first, with no containers.
+    const pod = await ns.wait(name, (each) => isFinished(each) || each.status?.containerStatuses);
     const held = { cpus: checkpointOf("cpu").entries?.[uid], memory: checkpointOf("memory").entries?.[uid] };
     const asked = [...(spec.initContainers ?? []), ...(spec.containers ?? [])].map(
       (each) => `${each.name} ${Object.values(each.resources?.limits ?? {}).join(" ")}`,
