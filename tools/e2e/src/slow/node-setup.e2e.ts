@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { capture, nodeFolder, prepareKubelet, run, test, until } from "../harness/index.ts";
 
@@ -75,3 +75,11 @@ test(
     await until("the setting to be corrected", () => Number(readFileSync(PANIC, "utf8")) === 10);
   },
 );
+
+test("a new root folder has what storage drivers mount, before any pod has run", async ({ node }) => {
+  const root = `${nodeFolder()}/root`;
+  await node.restartKubelet({ flags: [`--root-dir=${root}`] });
+  const names = ["checkpoints", "plugins", "plugins_registry", "pod-resources", "pods"];
+  await until("the folders", () => names.every((name) => existsSync(`${root}/${name}`)));
+  expect(names.map((name) => statSync(`${root}/${name}`).mode & 0o777)).toEqual([0o700, 0o750, 0o750, 0o750, 0o750]);
+});
