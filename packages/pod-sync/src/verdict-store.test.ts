@@ -31,11 +31,21 @@ test("version 1 of the format opens, and a file that does not is reported and co
   expect(logger.lines).toEqual([expect.stringContaining("newer.json"), expect.stringContaining("torn.json")]);
 });
 
+test("a verdict that the disk has no place for is kept in memory, for the next agent", async () => {
+  const { host, logger, store } = setUp();
+  host.put("/var/lib/kubelet/kubelet-ts", "not a folder");
+  await store.save("a", verdict);
+  const next = createVerdictStore({ host, logger, layout: createLayout() });
+  expect(await next.load()).toEqual(new Map([["a", verdict]]));
+  await next.remove("a");
+  expect(await next.load()).toEqual(new Map());
+});
+
 test("a broken disk keeps no pod from being ended, and no agent from starting", async () => {
   const { host, logger, store } = setUp();
   host.intercept = () => Promise.reject(new Error("EIO"));
   await store.save("a", verdict);
   await store.remove("a");
   expect(await store.load()).toEqual(new Map());
-  expect(logger.lines).toEqual(Array(3).fill(expect.stringContaining("EIO")));
+  expect(logger.lines).toEqual(Array(6).fill(expect.stringContaining("EIO")));
 });

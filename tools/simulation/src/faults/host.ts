@@ -17,7 +17,7 @@ function pathOf([first]: unknown[]): string {
 /** `watches` holds the file watches that are open. */
 export function faultyHost({ host }: World, faults: Faults, gate: Gate, watches: Set<Cancel>): Host {
   const isOnDisk = (path: string): boolean =>
-    !path.startsWith("/proc/") && !host.now.mounts.list().some(({ target }) => `${path}/`.startsWith(`${target}/`));
+    !/^\/(proc|run)\//.test(path) && !host.now.mounts.list().some(({ target }) => `${path}/`.startsWith(`${target}/`));
 
   /** On a full disk, what is there already can still be made again. */
   function lacksSpace(name: string, path: string): boolean {
