@@ -23,8 +23,9 @@ interface Data {
 interface Document {
   Data: Data;
   Checksum: number;
-  /** Ours alone. The Go kubelet skips it, and its checksum does not cover it. */
-  Incomplete?: true;
+  /** Ours alone. The Go kubelet skips these, and its checksum does not cover them. */
+  Incomplete?: boolean;
+  Rebuilding?: boolean;
 }
 
 export interface DeviceCheckpoint {
@@ -33,6 +34,8 @@ export interface DeviceCheckpoint {
   readonly registered: ReadonlyMap<string, readonly string[]>;
   /** Some running container may have devices that are not in it. */
   readonly isIncomplete: boolean;
+  /** It replaces a torn one, and not every plugin may have come back yet. */
+  readonly isRebuilding?: boolean;
 }
 
 const NO_NUMA_NODE = -1;
@@ -84,22 +87,23 @@ function decodeEntry({ ContainerName: container, ResourceName: resource, DeviceI
 
 export const decodeEntries = (json: unknown): Allotment[] => (json as Entry[]).map(decodeEntry);
 
-export function encodeCheckpoint({ pods, registered, isIncomplete }: DeviceCheckpoint): Document {
+export function encodeCheckpoint({ pods, registered, isIncomplete, isRebuilding }: DeviceCheckpoint): Document {
   const entries = [...pods].flatMap(([uid, allotments]) => encodeEntries(uid, allotments));
   const data: Data = {
     PodDeviceEntries: entries.length > 0 ? entries : null,
     RegisteredDevices: Object.fromEntries([...registered].map(([resource, ids]) => [resource, [...ids]])),
   };
-  return { Data: data, Checksum: checksumOf(data), ...(isIncomplete && { Incomplete: true }) };
+  const doubts = { ...(isIncomplete && { Incomplete: true }), ...(isRebuilding && { Rebuilding: true }) };
+  return { Data: data, Checksum: checksumOf(data), ...doubts };
 }
 
 export function decodeCheckpoint(json: unknown): DeviceCheckpoint {
-  const { Data: data, Checksum, Incomplete } = (json ?? {}) as Partial<Document>;
+  const { Data: data, Checksum, Incomplete, Rebuilding } = (json ?? {}) as Partial<Document>;
   if (!data || Checksum !== checksumOf(data)) throw new KubeletError("BAD_CHECKPOINT", "its checksum does not match");
   const pods = new Map<PodUid, Allotment[]>();
   for (const entry of data.PodDeviceEntries ?? []) {
     pods.set(entry.PodUID, [...(pods.get(entry.PodUID) ?? []), decodeEntry(entry)]);
   }
   const registered = Object.entries(data.RegisteredDevices ?? {}).map(([name, ids]) => [name, ids ?? []] as const);
-  return { pods, registered: new Map(registered), isIncomplete: Incomplete === true };
+  return { pods, registered: new Map(registered), isIncomplete: Incomplete === true, isRebuilding: Rebuilding };
 }

@@ -312,3 +312,14 @@ describe("after a restart", () => {
     expect([await gpusOf(pod), await admit(podWith("new"))]).toEqual(["a", "b"]);
   });
 });
+
+test("after a torn checkpoint any resource may be a plugin's for five minutes, across a restart too", async () => {
+  const { clock, host, boot, admit } = setUp();
+  host.put(CHECKPOINT_PATH, '{"Data":{"Pod');
+  await boot();
+  await boot();
+  expect(await admit(podWith("early"))).toBe("WaitingForDevicePlugin");
+  await clock.advance(300_000);
+  await boot();
+  expect(await admit(podWith("late"))).toBe("");
+});

@@ -14,6 +14,8 @@ export interface Doubts {
   isBlocked(resource: string): boolean;
   /** Whether any container may be in that position. */
   remain(): boolean;
+  /** For how much longer any resource may turn out to be a plugin's. */
+  rebuildingMs(): number;
   /** Records an event on each pod that has come to block a resource. */
   announce(): void;
 }
@@ -54,6 +56,7 @@ export function createDoubts(context: DeviceContext, { stocks }: Inventory, ledg
     },
     isBlocked: (resource) => blockerOf(resource) !== undefined,
     remain: () => unidentified() !== undefined || unaccounted().length > 0,
+    rebuildingMs: () => Math.max(0, anyNameUntilMs - clock.monotonicMs()),
     announce() {
       for (const { pod, resource } of unaccounted()) {
         const key = `${pod.metadata.uid} ${resource}`;

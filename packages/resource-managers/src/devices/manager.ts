@@ -53,7 +53,8 @@ async function inherit({ host, logger }: DeviceContext, containers: readonly Fou
     for (const allotment of allotments) ledger.put(uid, allotment);
   }
   const held = [...ledger.pods.values()].flat().map(({ resource }) => resource);
-  const records = loaded.kind === "set-aside" ? "torn" : state && !state.isIncomplete ? "complete" : "incomplete";
+  const isTorn = loaded.kind === "set-aside" || state?.isRebuilding;
+  const records = isTorn ? "torn" : state && !state.isIncomplete ? "complete" : "incomplete";
   return { ledger, records, resources: [...(state?.registered.keys() ?? []), ...held], save: file.save };
 }
 
@@ -76,7 +77,8 @@ export async function openDeviceManager(
   async function save(): Promise<void> {
     const current = [...stocks].filter(([, stock]) => !isRetired(stock));
     const registered = new Map(current.map(([resource, { healthy }]) => [resource, idsOf(healthy)]));
-    await inheritance.save(encodeCheckpoint({ pods: ledger.pods, registered, isIncomplete: doubts.remain() }));
+    const flags = { isIncomplete: doubts.remain(), isRebuilding: doubts.rebuildingMs() > 0 };
+    await inheritance.save(encodeCheckpoint({ pods: ledger.pods, registered, ...flags }));
     const known = recorded.size;
     for (const resource of registered.keys()) recorded.add(resource);
     if (recorded.size > known) review();
@@ -86,8 +88,9 @@ export async function openDeviceManager(
     for (let retryMs = Infinity; ;) {
       await unsaved.wait(signal, retryMs);
       try {
+        const rebuildingMs = doubts.rebuildingMs();
         await save();
-        retryMs = Infinity;
+        retryMs = rebuildingMs || Infinity;
       } catch (error) {
         logger.error("Cannot write the checkpoint of devices", error);
         retryMs = SAVE_RETRY_MS;
