@@ -21,6 +21,12 @@ test("any other filter is a pattern for test names", () => {
   );
 });
 
+test("a path with a folder narrows a pattern to its files", () => {
+  expect(selectRuns(files, ["scenarios/probes", "startup"])).toEqual([
+    { phase: "scenarios", args: ["scenarios/probes.e2e.ts", "--testNamePattern=startup"] },
+  ]);
+});
+
 test("a guest runs its own scenarios and the core ones, or what is named; the host never runs the guest's", () => {
   const all = [...files, "scenarios/stats.e2e.ts", "guest/shutdown.e2e.ts"];
   const chosen = (filters, inGuest) => selectRuns(all, filters, inGuest).flatMap(({ args }) => args);

@@ -31,16 +31,21 @@ export interface PhaseRun {
   readonly args: readonly string[];
 }
 
-/** Filters that all match files select those files. Otherwise they are patterns for the names of tests. */
+/**
+ * Filters that all match files select those files. Otherwise they are patterns for the names of tests, and only those
+ * that have a folder still select files.
+ */
 export function selectRuns(files: readonly string[], filters: readonly string[], inGuest = false): PhaseRun[] {
   const parts = filters.map((filter) => filter.replace(/^.*\bsrc\//, ""));
-  const byFile = parts.length > 0 && parts.every((part) => files.some((file) => file.includes(part)));
+  const isPath = (part: string): boolean => files.some((file) => file.includes(part));
+  const paths = parts.every(isPath) ? parts : parts.filter((part) => part.includes("/") && isPath(part));
+  const patterns = parts.filter((part) => !paths.includes(part));
   // The slow suites do not fit in CI's time, so they run only when a path asks for them.
   const isUsual = (file: string): boolean => (inGuest ? guestSuite.test(file) : !file.startsWith("slow/"));
   const chosen = files
-    .filter((file) => (byFile ? parts.some((part) => file.includes(part)) : isUsual(file)))
+    .filter((file) => (paths.length > 0 ? paths.some((part) => file.includes(part)) : isUsual(file)))
     .filter((file) => inGuest || !file.startsWith("guest/"));
-  const byName = byFile || filters.length === 0 ? [] : [`--testNamePattern=${filters.join("|")}`];
+  const byName = patterns.length === 0 ? [] : [`--testNamePattern=${patterns.join("|")}`];
   return phases.flatMap((phase) => {
     const own = chosen.filter((file) => file.startsWith(`${phase}/`));
     return own.length > 0 ? { phase, args: [...own, ...byName] } : [];
@@ -60,8 +65,10 @@ async function prepare(
     choices.vm || isGuest(),
   );
   if (runs.some(({ args }) => args.some((file) => file.includes("prometheus")))) await ensurePrometheus();
-  // A test's name selects every file, and most such runs need none of this.
-  const chosen = runs.flatMap(({ args }) => (args.some((arg) => arg.startsWith("--")) ? [] : args));
+  // A test's name alone selects every usual file, and most such runs need none of this.
+  const chosen = runs.flatMap(({ phase, args }) =>
+    phase !== "slow" && args.some((arg) => arg.startsWith("--")) ? [] : args,
+  );
   if (!isGuest()) await (choices.vm ? prepareGuestTrials(chosen) : prepareTrials(chosen));
   if (chosen.some((file) => file.includes("faults/containerd"))) await ensureEarlierContainerd();
   return { programs, runs };
