@@ -55,6 +55,8 @@ export interface Ledger<Share> extends Service {
   of(uid: PodUid): PodShares<Share>;
   set(uid: PodUid, own: PodShares<Share>): void;
   drop(uid: PodUid, containerName: string): void;
+  /** Gives part of an admitted pod's shares back. Nothing waits for the checkpoint. */
+  reduce(uid: PodUid, own: PodShares<Share>): void;
   /** The part of a provider that is the same for every resource. */
   readonly provider: Required<Pick<ResourceProvider, "recover" | "holders" | "confirm" | "release">>;
 }
@@ -102,6 +104,10 @@ export function createLedger<Share>(options: LedgerOptions<Share>): Ledger<Share
     drop(uid, containerName) {
       const own = new Map(of(uid));
       if (own.delete(containerName)) set(uid, own);
+    },
+    reduce(uid, own) {
+      shares.set(uid, own);
+      publishInBackground();
     },
     provider: {
       async recover(containers, signal) {

@@ -8,7 +8,7 @@ import type { ResourceProvider } from "../provider.ts";
 import { hugePagesResource } from "../topology/machine.ts";
 import type { Banks } from "./banks.ts";
 import { decodeMemory, encodeMemory } from "./checkpoint.ts";
-import { chooseMemory, demandOf, memoryHints, type Blocks } from "./policy.ts";
+import { afterInits, chooseMemory, demandOf, memoryHints, type Blocks } from "./policy.ts";
 
 /** From the kernel's spelling, such as `2MB`. */
 function pageBytes(pageSize: string): number {
@@ -58,9 +58,11 @@ export function createMemoryManager(banks: Banks, context: ManagerContext): Reso
       ledger.set(pod.metadata.uid, choice.own);
       return undefined;
     },
-    grant: async (pod, container) => ({
-      memoryNodes: formatCpuList(blocksOf(pod, container).flatMap(({ nodes }) => nodes)),
-    }),
+    async grant(pod, container) {
+      const reduced = afterInits(pod, ledger.of(pod.metadata.uid), container);
+      if (reduced) ledger.reduce(pod.metadata.uid, reduced);
+      return { memoryNodes: formatCpuList(blocksOf(pod, container).flatMap(({ nodes }) => nodes)) };
+    },
     objectToResize: (granted, wanted) => objectToResize(granted, wanted, "memory"),
     holdings: (pod, container) => ({ memory: blocksOf(pod, container) }),
     allocatable: () => ({

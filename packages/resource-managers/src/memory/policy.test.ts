@@ -7,7 +7,7 @@ import { allOf, type PodShares } from "../ledger.ts";
 import { GIB, guaranteed, makeMachine, sized } from "../testing/machines.ts";
 import { banksOf, checkTotal } from "./banks.ts";
 import { decodeMemory, encodeMemory } from "./checkpoint.ts";
-import { chooseMemory, memoryHints, type Blocks } from "./policy.ts";
+import { afterInits, chooseMemory, memoryHints, type Blocks } from "./policy.ts";
 
 /** Node 0 offers 6 GiB, and each other node 7. */
 function setUp(sockets: number) {
@@ -72,6 +72,26 @@ test("an init container's memory is used again, and counts once", () => {
   const { admit, banks, shares } = setUp(2);
   expect(memoryHints(banks, shares, pod).get("memory")?.[0]).toEqual({ nodes: [0], preferred: true });
   expect(admit(pod)).toBe("1@0 4@0 1@0");
+});
+
+test("what an init container holds beyond its successors is free once the next container is created", () => {
+  const [init, main] = [sized("init", 1, "6Gi"), sized("main", 1, "1Gi")];
+  const pod = makePod("p", { initContainers: [init], containers: [main] });
+  const { admit, shares, take } = setUp(1);
+  const uid = pod.metadata.uid;
+  admit(pod);
+  expect(afterInits(pod, shares.get(uid)!, init)).toBeUndefined();
+  expect(take(5)).toContain("no NUMA nodes with enough memory");
+
+  shares.set(uid, afterInits(pod, shares.get(uid)!, main)!);
+  expect(shares.get(uid)!.get("init")).toEqual([{ resource: "memory", bytes: 0, nodes: [0] }]);
+  expect(afterInits(pod, shares.get(uid)!, main)).toBeUndefined();
+  expect(take(5)).toBe("5@0");
+});
+
+test("an affinity for one node of a group is widened to the group", () => {
+  const { take } = setUp(3);
+  expect([take(8), take(1, [1])]).toEqual(["8@01", "1@01"]);
 });
 
 test("reservations must suit the machine and the Node", () => {

@@ -15,6 +15,7 @@ export type MemoryChoice =
 type Demand = ReadonlyMap<string, number>;
 
 const sameNodes = (a: NumaNodes, b: NumaNodes): boolean => byNarrowness(a, b) === 0;
+const emptied = (blocks: Blocks): Blocks => blocks.map((block) => ({ ...block, bytes: 0 }));
 export const bytesOf = (blocks: Blocks, resource: string, nodes: NumaNodes): number =>
   sum(blocks.filter((block) => block.resource === resource && sameNodes(block.nodes, nodes)).map(({ bytes }) => bytes));
 
@@ -78,6 +79,21 @@ function withBlocks(pod: Pod, own: PodShares<Blocks>, container: Container, bloc
   return next.set(container.name, blocks);
 }
 
+/**
+ * The pod's shares once `starting` is created, if that frees memory: the init containers before it have ended. They
+ * keep their nodes, for when they run again.
+ */
+export function afterInits(pod: Pod, own: PodShares<Blocks>, starting: Container): PodShares<Blocks> | undefined {
+  const containers = sizedContainers(pod);
+  const position = containers.findIndex(({ name }) => name === starting.name);
+  const ended = containers.filter((each, index) => index < position && isPlainInit(pod, each));
+  const freed = ended.flatMap(({ name }): [string, Blocks][] => {
+    const held = own.get(name) ?? [];
+    return held.some(({ bytes }) => bytes > 0) ? [[name, emptied(held)]] : [];
+  });
+  return freed.length > 0 ? new Map([...own, ...freed]) : undefined;
+}
+
 /** Places a container that holds nothing, on the fewest nodes that have room and include its affinity. Pure. */
 export function chooseMemory(banks: Banks, shares: Shares<Blocks>, request: ReserveRequest): MemoryChoice {
   const { pod, container, affinity, adopted } = request;
@@ -88,8 +104,7 @@ export function chooseMemory(banks: Banks, shares: Shares<Blocks>, request: Rese
     adopted && isPlainInit(pod, container) ? pod.spec.containers.flatMap(({ name }) => own.get(name) ?? []) : [];
   if (running) {
     // This init container ended long ago, and its memory has been used again.
-    const spent = blocksOn(running.nodes).map((block) => ({ ...block, bytes: 0 }));
-    return { kind: "chosen", own: new Map(own).set(container.name, spent) };
+    return { kind: "chosen", own: new Map(own).set(container.name, emptied(blocksOn(running.nodes))) };
   }
 
   const [place] = placesFor(banks, shares, pod, demand)

@@ -22,7 +22,9 @@ const on = (...names: string[]): Record<string, string> => Object.fromEntries(na
 const cpuOnly = { memoryManagerPolicy: "None" };
 const counted = { reservedSystemCPUs: "", kubeReserved: { cpu: "2500m" } };
 
-const CASES: [string, Shape, Record<string, unknown>][] = [
+const PODS = 18;
+
+const CASES: [name: string, shape: Shape, settings: Record<string, unknown>, pods?: number][] = [
   ["no topology policy", CHIPLETS, counted],
   ["caches", CHIPLETS, { ...cpuOnly, cpuManagerPolicyOptions: on("prefer-align-cpus-by-uncorecache") }],
   [
@@ -35,7 +37,8 @@ const CASES: [string, Shape, Record<string, unknown>][] = [
     CHIPLETS,
     { ...cpuOnly, cpuManagerPolicyOptions: on("distribute-cpus-across-numa", "full-pcpus-only") },
   ],
-  ["best-effort", CHIPLETS, { topologyManagerPolicy: "best-effort" }],
+  // With the seventh pod the Go kubelet splits a group of nodes, which docs/differences.md describes.
+  ["best-effort", CHIPLETS, { topologyManagerPolicy: "best-effort" }, 6],
   [
     "restricted pods",
     NO_THREADS,
@@ -47,9 +50,8 @@ const CASES: [string, Shape, Record<string, unknown>][] = [
     },
   ],
   ["single-numa-node", TWO_SOCKETS, { ...counted, topologyManagerPolicy: "single-numa-node" }],
+  ["best-effort CPUs", CHIPLETS, { ...cpuOnly, topologyManagerPolicy: "best-effort" }],
 ];
-
-const PODS = 18;
 
 /** The volume never mounts, so nothing is asked of the runtime. */
 function randomPod(below: (limit: number) => number): Partial<V1PodSpec> {
@@ -66,7 +68,7 @@ function randomPod(below: (limit: number) => number): Partial<V1PodSpec> {
 }
 
 /** What each of a run of pods is given, or why it is refused. At most three are on the node at a time. */
-async function outcomes(ns: TestNamespace, seed: number): Promise<unknown[]> {
+async function outcomes(ns: TestNamespace, seed: number, pods: number): Promise<unknown[]> {
   const random = createSeededRandom(seed);
   const below = (limit: number): number => Math.floor(random.fraction() * limit);
   const [results, present]: [unknown[], string[]] = [[], []];
@@ -74,7 +76,7 @@ async function outcomes(ns: TestNamespace, seed: number): Promise<unknown[]> {
     await ns.delete(name);
     await ns.gone(name);
   };
-  for (let index = 0; index < PODS; index++) {
+  for (let index = 0; index < pods; index++) {
     const [name, spec, leaver] = [`p${index}`, randomPod(below), below(3)];
     const uid = uidOf(await ns.create(name, spec));
     // A Go kubelet that has just started reports a pod that it refused as Pending at first, with no containers.
@@ -91,10 +93,10 @@ async function outcomes(ns: TestNamespace, seed: number): Promise<unknown[]> {
   return results;
 }
 
-test.for(CASES.map((each, seed) => [...each, seed] as const))(
+test.for(CASES.map(([name, shape, settings, pods = PODS], seed) => [name, shape, settings, pods, seed] as const))(
   "on a large machine, with %s, each pod gets the CPUs and memory that the Go kubelet gives it",
   needsBothKubelets(),
-  async ([, shape, settings, seed], { ns, node }) => {
+  async ([, shape, settings, pods, seed], { ns, node }) => {
     const under = (go: boolean): Promise<unknown[]> =>
       changingPolicies(node, async () => {
         await node.kubelet.start([
@@ -103,7 +105,7 @@ test.for(CASES.map((each, seed) => [...each, seed] as const))(
         ]);
         await node.kubelet.waitFor("the kubelet's /healthz", isHealthy);
         await until("the checkpoints", () => checkpointOf("cpu") && checkpointOf("memory"));
-        const results = await outcomes(ns, seed + 1);
+        const results = await outcomes(ns, seed + 1, pods);
         await node.emptied();
         return results;
       });

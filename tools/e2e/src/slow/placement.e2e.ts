@@ -26,7 +26,15 @@ import {
 
 const config = STATIC_POLICIES;
 const allButReserved = (): string => String(onlineCpus().length - 1);
-const checkpoints = (): unknown[] => [checkpointOf("cpu"), checkpointOf("memory")];
+
+/** Without the memory of init containers that have ended: the Go kubelet drops their entries, and ours empties them. */
+function checkpoints(): unknown[] {
+  const pods = Object.values(checkpointOf("memory").entries ?? {}) as Record<string, { size: number }[]>[];
+  const held = pods
+    .flatMap(Object.entries<{ size: number }[]>)
+    .filter(([, blocks]) => blocks.some(({ size }) => size > 0));
+  return [checkpointOf("cpu"), Object.fromEntries(held)];
+}
 
 async function expectNoCpuLeft(ns: TestNamespace, name: string): Promise<void> {
   await ns.create(name, { containers: [placed("1")] });
