@@ -940,6 +940,9 @@ importers:
 
   tools/simulation:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@kubelet-ts/base':
         specifier: workspace:^
         version: link:../../packages/base

@@ -46,6 +46,8 @@ export interface AgentOptions {
   readonly random: Dice;
   readonly bug?: Bug;
   readonly log?: (line: string) => void;
+  /** Gets the lines that are warnings or errors. */
+  readonly onComplaint?: (line: string) => void;
   /** It has ended by itself or is spinning, with no excuse. */
   onFailure(message: string): void;
 }
@@ -80,7 +82,7 @@ function countingClock(clock: Clock, timers: Set<Cancel>): Clock {
 
 export function bootAgent(
   world: World,
-  { faults, random, bug = (ports) => ports, log, onFailure }: AgentOptions,
+  { faults, random, bug = (ports) => ports, log, onComplaint, onFailure }: AgentOptions,
 ): Agent {
   const life = new AbortController();
   const [timers, watches, sockets] = [new Set<Cancel>(), new Set<Cancel>(), new Set<string>()];
@@ -95,7 +97,9 @@ export function bootAgent(
   const clock = countingClock(world.clock, timers);
   const criCalls = createNotifier<CriCall>();
   const write = (line: string): void => {
-    if (!gate.isDead()) log?.(`log ${line.slice(line.indexOf(" 1 ") + 3, -1)}`);
+    if (gate.isDead()) return;
+    if (/^[WE]/.test(line)) onComplaint?.(line);
+    log?.(`log ${line.slice(line.indexOf(" 1 ") + 3, -1)}`);
   };
   let isReady = false;
 
@@ -120,7 +124,8 @@ export function bootAgent(
     loadDashboard: unasked,
     onReady: () => (isReady = true),
     gzip: inlineGzip,
-    logger: log ? createLogger({ format: "text", verbosity: () => 4, write, clock, pid: 1 }) : silentLogger,
+    logger:
+      (log ?? onComplaint) ? createLogger({ format: "text", verbosity: () => 4, write, clock, pid: 1 }) : silentLogger,
     version: "0.0.0",
   });
 
