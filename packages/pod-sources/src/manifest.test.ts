@@ -136,3 +136,11 @@ describe("a broken manifest", () => {
     );
   });
 });
+
+it("a fault in a check breaks the manifest and not the agent", () => {
+  const nodeNameThatThrows = undefined as never;
+  expect(parseManifest(JSON.stringify(pod()), nodeNameThatThrows, "file")).toEqual({
+    kind: "broken",
+    problems: [expect.stringContaining("line 1: it could not be checked: ")],
+  });
+});

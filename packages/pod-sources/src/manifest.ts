@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { messageOf } from "@kubelet-ts/base";
 import { isDnsSubdomain, type ObjectMeta, type PodSourceName, type PodSpec } from "@kubelet-ts/kube-model";
 import {
   formatFieldPath,
@@ -57,8 +58,7 @@ function itemsOf({ value }: ParsedDocument, report: Report): [FieldPath, unknown
   ]);
 }
 
-/** Reads a file's or a URL's text: one or more documents, each a Pod or a list of them. It is valid only as a whole. */
-export function parseManifest(text: string, nodeName: string, source: StaticSourceName): Manifest {
+function readManifest(text: string, nodeName: string, source: StaticSourceName): Manifest {
   const parsed = parseDocuments(text);
   if (parsed.kind === "invalid") return { kind: "broken", problems: [`line ${parsed.line}: ${parsed.message}`] };
   if (parsed.documents.length === 0) return { kind: "broken", problems: ["line 1: there is no pod in it"] };
@@ -96,4 +96,14 @@ export function parseManifest(text: string, nodeName: string, source: StaticSour
   }
   // A misspelt key is often why a required one is missing.
   return problems.length > 0 ? { kind: "broken", problems: [...problems, ...notes] } : { kind: "valid", pods, notes };
+}
+
+/** Reads a file's or a URL's text: one or more documents, each a Pod or a list of them. It is valid only as a whole. */
+export function parseManifest(text: string, nodeName: string, source: StaticSourceName): Manifest {
+  try {
+    return readManifest(text, nodeName, source);
+  } catch (error) {
+    // The file is still there after a restart, so a fault that it sets off must not end the agent.
+    return { kind: "broken", problems: [`line 1: it could not be checked: ${messageOf(error)}`] };
+  }
 }
