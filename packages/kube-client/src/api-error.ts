@@ -68,3 +68,8 @@ export function errorOfRefusal({ code: status = 0, reason, message, details }: R
 export function isTransient(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
 }
+
+/** How long the server has asked us to stay away, or zero. A loop that tries again waits at least this long. */
+export function retryAfterMs(error: unknown): number {
+  return error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0;
+}

@@ -112,3 +112,14 @@ test("a flood is bounded, keeps to its own rate and delays no other call", async
   expect(api.list(events)).toHaveLength(1000);
   expect(logger.lines.filter((line) => line.includes("dropped"))).toHaveLength(1);
 });
+
+test("a Retry-After that outlasts the call is waited out", async () => {
+  const { clock, api, record, stored } = setUp();
+  const stop = api.inject(() => ({ kind: "refuse", status: 429, retryAfterSeconds: 32 }));
+  await record("oops");
+  stop();
+  await clock.advance(30_000);
+  expect(api.requests).toHaveLength(1);
+  await clock.advance(1000);
+  expect(stored()).toEqual(["oops x1"]);
+});

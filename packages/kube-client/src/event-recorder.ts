@@ -12,7 +12,7 @@ import {
   type Service,
 } from "@kubelet-ts/base";
 import type { EventRecorder, KubeEvent } from "@kubelet-ts/kube-model";
-import { isTransient } from "./api-error.ts";
+import { isTransient, retryAfterMs } from "./api-error.ts";
 import { createEventCounter, type Occurrence, type Series } from "./event-series.ts";
 import type { FollowerOptions } from "./reflector.ts";
 import { events, objectKey } from "./resources.ts";
@@ -94,8 +94,8 @@ export function createEventRecorder({
           });
           return;
         }
+        await sleep(clock, Math.max(backOff.nextMs(), retryAfterMs(error)), signal);
       }
-      await sleep(clock, backOff.nextMs(), signal);
     }
   }
 

@@ -5,7 +5,7 @@ export {
   type AccessReviewsOptions,
   type UserInfo,
 } from "./access-reviews.ts";
-export { ApiError, isTransient, type ApiErrorCode } from "./api-error.ts";
+export { ApiError, isTransient, retryAfterMs, type ApiErrorCode } from "./api-error.ts";
 export {
   createKubeClient,
   type DeleteOptions,

@@ -160,6 +160,15 @@ test("a token that cannot be renewed is served until it expires, and never after
   await expect(token()).rejects.toMatchObject({ code: "Unreachable" });
 });
 
+test("a token is renewed on time though the clock has been set back", async () => {
+  const { clock, token } = setUp();
+  const first = await token();
+  clock.jump(-7_200_000);
+  expect(await token()).toMatchObject({ token: first.token, refreshAtMs: first.refreshAtMs - 7_200_000 });
+  await clock.advance(2_880_000);
+  expect((await token()).token).not.toBe(first.token);
+});
+
 test("tokens differ by audience, and are dropped with their pod", async () => {
   const { objects, token } = setUp();
   const issued = [await token(), await token({ audiences: ["vault"] })];

@@ -92,6 +92,37 @@ test("a watch that goes silent is replaced", async () => {
   expect(api.openWatches()).toHaveLength(1);
 });
 
+test("a watch that says nothing after an outage is replaced by a list, but one that is only quiet is not", async () => {
+  const { clock, api } = setUp();
+  const real = api.client();
+  const watch = (resource, options) =>
+    real.watch(resource, { ...options, allowWatchBookmarks: undefined, labelSelector: "no=such" });
+  const reflector = createReflector({ client: { ...real, watch }, clock, resource: pods });
+  onTestFinished(start(reflector).stop);
+  await clock.advance(0);
+  api.create(pods, makePod("a"));
+  await clock.advance(700_000);
+  expect(reflector.list()).toHaveLength(0);
+  api.setDown(true);
+  await clock.advance(1000);
+  api.setDown(false);
+  await clock.advance(170_000);
+  expect(reflector.list()).toHaveLength(1);
+});
+
+test.for([
+  [429, "watch"],
+  [500, "list"],
+  [503, "watch"],
+  [504, "list"],
+])("a watch that fails with %i is followed by a %s", async ([status, next]) => {
+  const { clock, api, verbs, begin } = setUp();
+  api.inject(() => (api.requests.length === 2 ? { kind: "refuse", status } : undefined));
+  await begin();
+  await clock.advance(1000);
+  expect(verbs()[2]).toBe(next);
+});
+
 test("a 403 is tried again within tens of milliseconds, and one that lasts is logged once", async () => {
   const { clock, api, logger, reflector, begin } = setUp();
   api.inject(() => ({ kind: "refuse", status: 403, message: "not yours" }));

@@ -14,7 +14,7 @@ import {
   type Subscribe,
   type Watched,
 } from "@kubelet-ts/base";
-import { ApiError } from "./api-error.ts";
+import { ApiError, retryAfterMs } from "./api-error.ts";
 import type { KubeClient, ObjectList } from "./client.ts";
 import { fieldEquals } from "./paths.ts";
 import { objectKey, type ApiObject, type Resource } from "./resources.ts";
@@ -67,6 +67,14 @@ const DENIED_BACK_OFF = { initialMs: 10, maxMs: 10_000 };
 const TROUBLE_BACK_OFF = { initialMs: 200, maxMs: 10_000 };
 /** A 403 that outlasts this many tries (about 3 s) is no race. */
 const FAILURES_BEFORE_WARNING = 9;
+
+/** Whether a watch cannot go on from its version. `before` is the last failure, if nothing has been heard since. */
+function needsList({ status, code }: ApiError, before: ApiError | undefined): boolean {
+  // A server that was restored from a backup may hold a watch for a version that it has not reached, and say nothing.
+  if (status === 0 && code === "Timeout") return before !== undefined && before.code !== "Timeout";
+  // 410: it has forgotten our version. 500: it may fail on the same event each time. 504: it has not reached the version.
+  return status === 410 || status === 500 || status === 504 || code === "BadReply";
+}
 
 export function createReflector<T extends ApiObject>({
   client,
@@ -157,10 +165,8 @@ export function createReflector<T extends ApiObject>({
     failure.set(undefined);
   }
 
-  /** Moves to the state from which to go on, and says how long to wait first. */
+  /** Says how long to wait before the next try. */
   function failed(error: ApiError): number {
-    // 410: the server has forgotten our version. 504: it has not reached it, as after a restore from a backup.
-    if (error.status === 410 || error.status === 504 || error.code === "BadReply") state = { next: "list" };
     failure.set(error);
     failures += 1;
     const fields = { resource: resource.plural, namespace, fieldSelector, err: error.message };
@@ -168,7 +174,7 @@ export function createReflector<T extends ApiObject>({
     const isNews = failures === FAILURES_BEFORE_WARNING && error.status !== 401 && error.code !== "Unreachable";
     if (isNews) logger.warn("Cannot follow API objects", fields);
     else logger.debug(4, "A list or watch failed", fields);
-    return Math.max((error.status === 403 ? deniedBackOff : troubleBackOff).nextMs(), error.retryAfterMs ?? 0);
+    return Math.max((error.status === 403 ? deniedBackOff : troubleBackOff).nextMs(), retryAfterMs(error));
   }
 
   /** Takes one step, and says how long to wait before the next. */
@@ -183,6 +189,7 @@ export function createReflector<T extends ApiObject>({
       return 0;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
+      if (needsList(error, failure.get())) state = { next: "list" };
       if (lastedMs() >= HEALTHY_WATCH_MS) recovered();
       return failed(error);
     }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readLines } from "./replies.ts";
+import { errorOfReply, readLines } from "./replies.ts";
 
 async function linesOf(chunks, maxBytes = 1000) {
   const lines = [];
@@ -25,4 +25,10 @@ test("lines come out the same wherever the bytes are cut, even inside a characte
 test("the limit is on each line and not on the stream", async () => {
   expect(await linesOf([Buffer.from("1234\n".repeat(9))], 4)).toHaveLength(9);
   await expect(linesOf([Buffer.from("123"), Buffer.from("45")], 4)).rejects.toMatchObject({ code: "BadReply" });
+});
+
+test("the time to stay away comes from the header, or else from the Status", () => {
+  const text = JSON.stringify({ kind: "Status", details: { retryAfterSeconds: 3 } });
+  expect(errorOfReply({ status: 429, retryAfter: "2" }, text).retryAfterMs).toBe(2000);
+  expect(errorOfReply({ status: 429 }, text).retryAfterMs).toBe(3000);
 });

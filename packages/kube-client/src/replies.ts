@@ -56,10 +56,10 @@ export function parseReply<T>(text: string): T {
 
 export function errorOfReply({ status, retryAfter = "" }: ApiResponse, text: string): ApiError {
   const body: Refusal & { kind?: string } = tryParseObject(text) ?? {};
-  const refusal =
+  const refusal: Refusal =
     body.kind === "Status"
       ? body
       : { message: `the API server answered ${status}: ${text.trim().slice(0, MAX_QUOTED_LENGTH)}` };
-  const details = /^\d+$/.test(retryAfter) ? { retryAfterSeconds: Number(retryAfter) } : undefined;
+  const details = /^\d+$/.test(retryAfter) ? { retryAfterSeconds: Number(retryAfter) } : refusal.details;
   return errorOfRefusal({ ...refusal, code: status, details });
 }

@@ -29,6 +29,8 @@ export interface Tokens {
 
 interface Slot {
   held?: IssuedToken;
+  /** The wall clock less the monotonic one, when the slot was last looked at. */
+  clockOffsetMs?: number;
   renewal?: Promise<unknown>;
 }
 
@@ -36,6 +38,8 @@ const DEFAULT_EXPIRATION_SECONDS = 3600;
 const REFRESH_AT_FRACTION = 0.8;
 const MAX_AGE_MS = 24 * 3_600_000;
 const MAX_JITTER_MS = 10_000;
+/** The two clocks are not read at the same instant. */
+const CLOCK_SLACK_MS = 1000;
 const RETRY_MS = 10_000;
 /** About two seconds in all, for the API server's authorizer and admission to learn of a new pod. */
 const DENIED_ATTEMPTS = 8;
@@ -86,6 +90,16 @@ export function createTokens({ client, clock, random, logger }: Required<Followe
     return slot.held;
   }
 
+  /** Setting our clock back makes no token last longer. */
+  function followClock(slot: Slot): void {
+    const offsetMs = clock.nowMs() - clock.monotonicMs();
+    const setBackMs = Math.round((slot.clockOffsetMs ?? offsetMs) - offsetMs);
+    slot.clockOffsetMs = offsetMs;
+    if (!slot.held || setBackMs < CLOCK_SLACK_MS) return;
+    const { token, refreshAtMs, expiresAtMs } = slot.held;
+    slot.held = { token, refreshAtMs: refreshAtMs - setBackMs, expiresAtMs: expiresAtMs - setBackMs };
+  }
+
   function slotOf(uid: PodUid, key: string): Slot {
     const slots = slotsByPod.get(uid) ?? new Map<string, Slot>();
     const slot = slots.get(key) ?? {};
@@ -101,6 +115,7 @@ export function createTokens({ client, clock, random, logger }: Required<Followe
       const slot = slotOf(uid, JSON.stringify([query.serviceAccount, audiences, expirationSeconds]));
       // Another caller's request may be cancelled, so only its success is shared.
       while (slot.renewal) await abortable(slot.renewal, signal);
+      followClock(slot);
       if (slot.held && clock.nowMs() < slot.held.refreshAtMs) return slot.held;
       const boundObjectRef = { apiVersion: "v1", kind: "Pod", name, uid };
       const renewal = renew(slot, query, { audiences: [...audiences], expirationSeconds, boundObjectRef }, signal);

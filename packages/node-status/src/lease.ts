@@ -50,8 +50,10 @@ export async function keepLease(options: LeaseOptions, signal: AbortSignal): Pro
     if (isRetry) options.onRecovered();
   }
 
+  // A Lease that runs out gets the node's pods evicted, so even a busy server is asked once in each period.
+  const pace = { maxDelayMs: periodMs / 2, maxRetryAfterMs: periodMs };
   for (;;) {
-    await retry({ what: "renew the Node's Lease", maxDelayMs: periodMs / 2, clock, random, logger }, signal, renew);
+    await retry({ what: "renew the Node's Lease", ...pace, clock, random, logger }, signal, renew);
     await sleep(clock, jittered(random, periodMs, 0.04), signal);
   }
 }

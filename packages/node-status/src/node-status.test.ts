@@ -311,3 +311,14 @@ test("a standalone node has a Node of its own, and gives the runtime the configu
   });
   expect([runtime.requests("updateRuntimeConfig").length, writes("nodes")]).toEqual([1, 0]);
 });
+
+test("a long Retry-After holds the status back, but the Lease only for one period", async () => {
+  const { clock, api, agent, writes } = setUp();
+  const pressure = createWatched<readonly Pressure[]>([]);
+  await agent({ pressure });
+  api.requests.length = 0;
+  api.inject(() => ({ kind: "refuse", status: 429, retryAfterSeconds: 32 }));
+  pressure.set(["DiskPressure"]);
+  await clock.advance(31_000);
+  expect([writes("nodes"), writes("leases")]).toEqual([1, 3]);
+});

@@ -3,6 +3,7 @@ import {
   createTasks,
   createWakeup,
   messageOf,
+  sleep,
   type Clock,
   type Logger,
   type Random,
@@ -14,6 +15,7 @@ import {
   isTransient,
   nodes,
   pods,
+  retryAfterMs,
   type ApiObject,
   type KubeClient,
   type Resource,
@@ -108,6 +110,7 @@ export function createMirrorPods({ client, nodeName, factsOf, clock, random, log
         if (isExpected || error.message === lastFailure) logger.debug(2, "Cannot update a mirror pod yet", fields);
         else logger.warn("Cannot update a mirror pod", fields);
         lastFailure = isExpected ? error.code : error.message;
+        if (retryAfterMs(error) > 0) await sleep(clock, retryAfterMs(error), signal);
       }
       // After a success too: the watch brings the outcome.
       await wakeup.wait(signal, backOff.nextMs());

@@ -302,3 +302,14 @@ test("a server that accepts a patch and keeps the old phase is not asked without
   expect(patches).toBeGreaterThan(2);
   expect(patches).toBeLessThan(10);
 });
+
+test("a Retry-After that outlasts the call is waited out", async () => {
+  const { clock, api, statuses, pod, readiness } = setUp();
+  const stop = api.inject(() => ({ kind: "refuse", status: 429, retryAfterSeconds: 32 }));
+  statuses.report(up(pod));
+  await clock.advance(31_000);
+  expect(api.requests).toHaveLength(1);
+  stop();
+  await clock.advance(1000);
+  expect(readiness(pod)).toBe("True");
+});

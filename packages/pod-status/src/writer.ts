@@ -11,7 +11,7 @@ import {
   type Scope,
   type Tasks,
 } from "@kubelet-ts/base";
-import { pods, type KubeClient } from "@kubelet-ts/kube-client";
+import { pods, retryAfterMs, type KubeClient } from "@kubelet-ts/kube-client";
 import { isMirrorPod, isTerminalPhase, podKey, type Pod, type PodStatus } from "@kubelet-ts/kube-model";
 import { holds, ownPart, statusPatch } from "./ownership.ts";
 import type { PodReport } from "./report.ts";
@@ -160,7 +160,7 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
         if (messageOf(error) !== lastProblem)
           logger.error(`Cannot ${step.kind} the pod; retrying`, error, { pod: key });
         lastProblem = messageOf(error);
-        await sleep(clock, backOff.nextMs(), signal);
+        await sleep(clock, Math.max(backOff.nextMs(), retryAfterMs(error)), signal);
       }
     }
     // In the same turn as the last look, so that nothing submitted can fall in between.

@@ -14,6 +14,7 @@ import {
   type Watched,
 } from "@kubelet-ts/base";
 import type { CertificateSubject } from "@kubelet-ts/host";
+import { retryAfterMs } from "../api-error.ts";
 import type { CertificateStore, CertificateUse } from "./store.ts";
 import type { Certificate } from "./x509.ts";
 
@@ -114,7 +115,7 @@ export function createKeeper(options: KeeperOptions): KeptCertificate {
     } catch (error) {
       if (scope.signal.aborted) return 0;
       failed(error);
-      return backOff.nextMs();
+      return Math.max(backOff.nextMs(), retryAfterMs(error));
     } finally {
       stopListening();
       scope.close();
