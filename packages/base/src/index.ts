@@ -2,6 +2,7 @@ export { createBackOff, type BackOff, type BackOffOptions } from "./back-off.ts"
 export { sleep, type Cancel, type Clock } from "./clock.ts";
 export { formatDuration, parseDuration } from "./duration.ts";
 export { codeOf, KubeletError, messageOf } from "./errors.ts";
+export { lazy } from "./lazy.ts";
 export { createLimiter, type Limiter, type LimiterOptions } from "./limiter.ts";
 export { createLogger, silentLogger, type LogFields, type Logger, type LoggerOptions } from "./logger.ts";
 export { jittered, type Random } from "./random.ts";

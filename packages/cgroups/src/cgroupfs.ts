@@ -83,7 +83,11 @@ export function createCgroupfsDriver(files: Files, { version, roots, rootOfContr
   }
 
   async function processesOf(path: string): Promise<number[]> {
-    const own = wordsOf((await unlessGone(files.readText(`${path}/cgroup.procs`))) ?? "").map(Number);
+    const listed = await unlessGone(files.readText(`${path}/cgroup.procs`)).catch((error: unknown): undefined => {
+      // A threaded cgroup refuses to list processes. They belong to the one at the top of its threaded subtree.
+      if (codeOf(error) !== "ENOTSUP") throw error;
+    });
+    const own = wordsOf(listed ?? "").map(Number);
     const below = await Promise.all((await childrenOf(path)).map((child) => processesOf(`${path}/${child}`)));
     // A process of another PID namespace shows as 0.
     return [...own, ...below.flat()].filter((pid) => pid > 0);

@@ -210,3 +210,15 @@ describe.each([1, 2] as const)("v%i", (version) => {
     await expect(setUp(version).cgroups.remove("x/../..")).rejects.toThrow("cannot name a cgroup");
   });
 });
+
+test("a threaded cgroup, which refuses to list processes, does not keep its pod's from being removed", async () => {
+  const { cgroups, host, clock } = setUp(2);
+  await cgroups.ensure(web());
+  host.put(`${ROOT}/${POD}/container/cgroup.procs`, "4321\n");
+  host.now.makeDir(`${ROOT}/${POD}/container/threads`);
+  host.intercept = (_, path) => {
+    if (path.endsWith("/threads/cgroup.procs")) throw Object.assign(new Error("not supported"), { code: "ENOTSUP" });
+  };
+  await clock.drive(cgroups.remove("uid-web"));
+  expect([host.killedPids, await cgroups.list()]).toEqual([[4321], []]);
+});

@@ -1,4 +1,4 @@
-import { createWakeup, KubeletError, onAbort, sleep, type Service } from "@kubelet-ts/base";
+import { createWakeup, KubeletError, lazy, onAbort, sleep, type Service } from "@kubelet-ts/base";
 import { createCgroupfsDriver } from "./cgroupfs.ts";
 import { createContext } from "./context.ts";
 import { enforceReservations, placeProcesses } from "./daemons.ts";
@@ -33,25 +33,15 @@ const RECHECK_MS = 60_000;
 /** Keeps the upper levels' writes off a pod's start, and lets a burst of pods share them. */
 const SETTLE_MS = 500;
 
-/** Keeps a success for good, and tries again after a failure. */
-function untilDone<T>(work: () => Promise<T>): () => Promise<T> {
-  let attempt: Promise<T> | undefined;
-  return () =>
-    (attempt ??= work().catch((error: unknown) => {
-      attempt = undefined;
-      throw error;
-    }));
-}
-
 export function createCgroups(options: CgroupsOptions): Cgroups {
   const context = createContext(options);
   const { cgroupRoot, host, clock, logger, timed } = context;
   const podsChanged = createWakeup(clock);
   const life = new AbortController();
-  const checked = untilDone(() => checkMachine(context));
+  const checked = lazy(() => checkMachine(context));
   let pods: PodCgroups | undefined;
 
-  const prepared = untilDone(async (): Promise<Prepared> => {
+  const prepared = lazy(async (): Promise<Prepared> => {
     const machine = await checked();
     const cgroupfs = createCgroupfsDriver(host.files, machine);
     const driver =
