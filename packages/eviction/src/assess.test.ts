@@ -29,7 +29,7 @@ test("a filesystem that reports no inodes is not out of them", () => {
   expect([...readings.keys()]).toEqual(["nodefs.available"]);
 });
 
-test("writable layers on a disk of their own get nodefs's thresholds, unless they have some", () => {
+test("writable layers on a disk of their own get nodefs's thresholds, whatever is set for containerfs", () => {
   const disk = (capacityBytes: number) => ({ atMs: 0, capacityBytes, availableBytes: 1 });
   const guarded = (evictionHard: Record<string, string>, containerFsBytes: number) => {
     const readings = diskReadings({ nodeFs: disk(10), imageFs: disk(20), containerFs: disk(containerFsBytes) }, 0);
@@ -38,7 +38,18 @@ test("writable layers on a disk of their own get nodefs's thresholds, unless the
   };
   const nodeFs = { "nodefs.available": "5" };
   expect([10, 20, 30].map((bytes) => guarded(nodeFs, bytes))).toEqual([[], [], [{ kind: "units", units: 5 }]]);
-  expect(guarded({ ...nodeFs, "containerfs.available": "7" }, 30)).toEqual([{ kind: "units", units: 7 }]);
+  expect(guarded({ ...nodeFs, "containerfs.available": "7" }, 30)).toEqual([{ kind: "units", units: 5 }]);
+});
+
+test.each([
+  ["a full XFS, whose count of inodes moves", { device: 1, inodes: 900 }, { device: 1, inodes: 892 }, true],
+  ["two disks that are alike", { device: 1, inodes: 900 }, { device: 2, inodes: 900 }, false],
+  ["two btrfs subvolumes", { device: 1, inodes: 0 }, { device: 2, inodes: 0 }, true],
+  ["equal sizes on unknown devices", { inodes: 900 }, { inodes: 900 }, true],
+])("whether nodefs holds the images and layers: %s", (_, nodeFs, imageFs, isOne) => {
+  const size = { atMs: 0, capacityBytes: 100, availableBytes: 1 };
+  const readings = diskReadings({ nodeFs: { ...size, ...nodeFs }, imageFs: { ...size, ...imageFs } }, 0);
+  expect(readings.get("nodefs.available")?.holds).toEqual({ images: isOne, layers: isOne, logsAndVolumes: true });
 });
 
 test("a soft threshold is due only after being met at every look of its grace period, and never without its condition", () => {

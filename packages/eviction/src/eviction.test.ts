@@ -1,5 +1,5 @@
 import { sleep } from "@kubelet-ts/base";
-import { createVirtualClock } from "@kubelet-ts/base/testing";
+import { createRecordingLogger, createVirtualClock } from "@kubelet-ts/base/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
 import type { Pod, PodSpec, Verdict } from "@kubelet-ts/kube-model";
 import { createRecordedEvents, makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
@@ -15,6 +15,7 @@ const asking = (memory: string): Partial<PodSpec> => ({
 function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   const clock = createVirtualClock();
   const events = createRecordedEvents();
+  const logger = createRecordingLogger();
   const node = { imagesMib: 0, sampleAgeMs: 0, runtimeIsDown: false, imagesApart: false, podSampleAgeMs: 0 };
   const tenants = new Map<
     string,
@@ -62,6 +63,7 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
       if (images) node.imagesMib = 0;
     },
     events,
+    logger,
     host: createFakeHost({ clock }),
     clock,
   });
@@ -76,6 +78,7 @@ function setUp(settings: ThresholdSettings, releaseMs = 2000) {
   return {
     clock,
     fault,
+    logger,
     events,
     node,
     eviction,
@@ -161,6 +164,14 @@ test("images on a disk of their own do not pay for the node's", async () => {
   add("hoarder", { diskMib: 950 });
   await clock.advance(20_000);
   expect([node.imagesMib, victims()]).toEqual([500, ["hoarder"]]);
+});
+
+test.each(["50%", "2Gi"])("a containerfs threshold of %s gets one warning, and has no effect", async (amount) => {
+  const { clock, add, eviction, logger, victims } = setUp({ evictionHard: { "containerfs.available": amount } });
+  add("large", { diskMib: 900 });
+  await clock.advance(60_000);
+  expect([eviction.pressure.get(), victims()]).toEqual([[], []]);
+  expect(logger.lines).toEqual([expect.stringContaining("containerfs.available")]);
 });
 
 test("the pod with the most processes pays for process ids", async () => {

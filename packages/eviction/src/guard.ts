@@ -4,7 +4,7 @@ import { assess, NO_HISTORY, type Assessment, type Shortage } from "./assess.ts"
 import { awaitRelease, evict, sampleEvictablePods } from "./evict.ts";
 import type { Context } from "./options.ts";
 import { diskReadings, memoryReadings, pidReadings, SIGNALS, type Pressure, type Readings } from "./signals.ts";
-import { requireAttainable, withContainerFs, type Threshold } from "./thresholds.ts";
+import { isIgnored, requireAttainable, withContainerFs, type Threshold } from "./thresholds.ts";
 import { chooseVictim } from "./victim.ts";
 
 /** Looks once at the signals of one condition, and evicts at most one pod for them. */
@@ -46,13 +46,13 @@ export async function vetThresholds(context: Context, all: readonly Threshold[],
     const readings = await read(context, condition, signal);
     for (const threshold of all) {
       const reading = readings.get(threshold.signal);
-      if (reading) requireAttainable(threshold, reading.capacity);
+      if (reading && !isIgnored(threshold)) requireAttainable(threshold, reading.capacity);
     }
   }
 }
 
 export function createGuard(context: Context, condition: Pressure, onLook: (holds: boolean) => void): Guard {
-  const { nodeName, policy, events, clock } = context;
+  const { nodeName, policy, events, clock, logger } = context;
   const vetted = new Set<string>();
   let history = NO_HISTORY;
   let announced: string | undefined;
@@ -62,7 +62,11 @@ export function createGuard(context: Context, condition: Pressure, onLook: (hold
     for (const [signal, { capacity }] of readings) {
       if (vetted.has(signal)) continue;
       vetted.add(signal);
-      for (const threshold of thresholds) if (threshold.signal === signal) requireAttainable(threshold, capacity);
+      for (const threshold of thresholds.filter((each) => each.signal === signal)) {
+        if (!isIgnored(threshold)) requireAttainable(threshold, capacity);
+        else
+          logger.warn("A containerfs threshold cannot be set, and is ignored", { setting: threshold.setting, signal });
+      }
     }
   }
 

@@ -1,4 +1,4 @@
-import type { NodeMemoryUsage, NodeUsage, StorageUsage } from "./usage.ts";
+import type { NodeFilesystem, NodeMemoryUsage, NodeUsage } from "./usage.ts";
 
 export type Pressure = "MemoryPressure" | "DiskPressure" | "PIDPressure";
 export type Resource = "memory" | "ephemeral-storage" | "inodes" | "pids";
@@ -42,8 +42,16 @@ export function memoryReadings({ atMs, node, pods }: NodeMemoryUsage, nowMs: num
   return readings;
 }
 
-function isSameFilesystem(a: StorageUsage, b: StorageUsage | undefined): boolean {
-  return a.capacityBytes === b?.capacityBytes && a.inodes === b?.inodes;
+/**
+ * Sizes are the last resort: two disks can be alike, and a full XFS has another number of inodes at each look. They
+ * serve for btrfs, which reports no inodes and gives each subvolume a device of its own.
+ */
+function isSameFilesystem(a: NodeFilesystem, b: NodeFilesystem | undefined): boolean {
+  if (!b) return false;
+  const areDevicesKnown = a.device !== undefined && b.device !== undefined;
+  if (areDevicesKnown && a.device === b.device) return true;
+  if (areDevicesKnown && a.inodes) return false;
+  return a.capacityBytes === b.capacityBytes && a.inodes === b.inodes;
 }
 
 export function pidReadings({ pids }: NodeUsage): Readings {

@@ -98,8 +98,14 @@ export function shown(signal: Signal, units: number): string {
   );
 }
 
-/** Writable layers on a disk with neither images nor the kubelet's folder get nodefs's thresholds, unless they have any. */
-export function withContainerFs(thresholds: readonly Threshold[], readings: Readings): Threshold[] {
+/** Kubernetes accepts a setting for `containerfs`, and gives it no effect. */
+export function isIgnored({ signal, setting }: Threshold): boolean {
+  return setting !== undefined && signal.startsWith("containerfs.");
+}
+
+/** The thresholds in force. Writable layers on a disk with neither images nor the kubelet's folder get nodefs's. */
+export function withContainerFs(declared: readonly Threshold[], readings: Readings): Threshold[] {
+  const thresholds = declared.filter((threshold) => !isIgnored(threshold));
   const inherited = thresholds.flatMap((threshold): Threshold[] => {
     const signal = threshold.signal.replace(/^nodefs\./, "containerfs.");
     if (!isSignal(signal) || thresholds.some((other) => other.signal === signal)) return [];

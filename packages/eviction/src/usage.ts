@@ -24,10 +24,15 @@ export interface StorageUsage {
   readonly inodesUsed?: number;
 }
 
+export interface NodeFilesystem extends StorageUsage {
+  /** The device number. Without it, filesystems of equal size are taken for one. */
+  readonly device?: number;
+}
+
 export interface NodeUsage {
-  readonly nodeFs?: StorageUsage;
-  readonly imageFs?: StorageUsage;
-  readonly containerFs?: StorageUsage;
+  readonly nodeFs?: NodeFilesystem;
+  readonly imageFs?: NodeFilesystem;
+  readonly containerFs?: NodeFilesystem;
   readonly pids?: { readonly capacity: number; readonly used: number };
 }
 

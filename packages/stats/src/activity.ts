@@ -1,5 +1,6 @@
 import type { PodUid } from "@kubelet-ts/kube-model";
 import { PIDS, usageReading } from "./cgroup-tree.ts";
+import { secondsOf } from "./exposition.ts";
 import type { Context } from "./options.ts";
 import { readInterfaces } from "./processes.ts";
 import type { Sampler } from "./sampler.ts";
@@ -47,7 +48,7 @@ export async function readActivity(context: Context, sampler: Sampler, signal: A
     const [links, disks] = [interfaces.get(subject)?.value, io.get(subject)?.value];
     return {
       atMs,
-      cpuSeconds: cpuNs === undefined ? undefined : Number(cpuNs) / 1e9,
+      cpuSeconds: secondsOf(cpuNs),
       workingSetBytes: memory?.workingSetBytes,
       receivedBytes: sum(links, ({ rxBytes }) => rxBytes),
       sentBytes: sum(links, ({ txBytes }) => txBytes),

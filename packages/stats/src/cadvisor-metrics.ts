@@ -1,3 +1,4 @@
+import { lazy } from "@kubelet-ts/base";
 import { DISK_FAMILIES } from "./cadvisor-disk-families.ts";
 import { CGROUP_FAMILIES } from "./cadvisor-families.ts";
 import { cadvisorRows, type Row } from "./cadvisor-rows.ts";
@@ -8,7 +9,7 @@ import type { NodeStorage } from "./node-storage.ts";
 import type { Context } from "./options.ts";
 import { askSandboxImage } from "./runtime-stats.ts";
 import type { Sample } from "./sampler.ts";
-import { createMeasurements, lazy } from "./sharing.ts";
+import { createMeasurements } from "./sharing.ts";
 
 interface Machine extends Topology {
   readonly labels: string;
@@ -56,7 +57,7 @@ export function createCadvisorMetrics(
 ): (sample: Sample) => Promise<Iterable<string>> {
   const { host, nodeInfo } = context;
   const families = [...CGROUP_FAMILIES, ...DISK_FAMILIES].map(withRuntimeSeries);
-  const topology = lazy(() => readTopology(context));
+  const topology = lazy(() => readTopology(host.files));
   const sandboxImage = createMeasurements(context, (id, signal) => askSandboxImage(context, id, signal));
 
   async function machineOf(sample: Sample): Promise<Machine> {

@@ -25,14 +25,12 @@ export interface MemorySample {
 }
 
 export interface NodeSample extends NodeFilesystems {
-  readonly memory: MemorySample;
   readonly pids?: PidUsage;
 }
 
 export interface PodSample {
   readonly pod: Pod;
   readonly workingSetBytes?: number;
-  readonly swapBytes?: number;
   readonly processes?: number;
   readonly storage?: PodStorage;
 }
@@ -65,9 +63,9 @@ export async function readPods(
   const pids = await sampler.tree.read(PIDS, containers);
   return Promise.all(
     read.pods.map(async (subject) => {
-      const { workingSetBytes, swapBytes } = read.usage.get(subject)?.value.memory ?? {};
+      const workingSetBytes = read.usage.get(subject)?.value.memory?.workingSetBytes;
       const processes = processCount(subject, pids, read);
-      return { pod: subject.pod, workingSetBytes, swapBytes, processes, storage: await storageOf(subject) };
+      return { pod: subject.pod, workingSetBytes, processes, storage: await storageOf(subject) };
     }),
   );
 }

@@ -1,7 +1,6 @@
 import { KubeletError } from "@kubelet-ts/base";
 import type { Files } from "@kubelet-ts/host";
 import { meminfoBytes, numberIn } from "./kernel-formats.ts";
-import type { Context } from "./options.ts";
 
 export interface MachineMemory {
   readonly totalBytes: number;
@@ -36,8 +35,12 @@ export interface Topology {
   readonly sockets?: number;
 }
 
-export async function readTopology({ host: { files, machine } }: Context): Promise<Topology> {
-  const folders = Array.from({ length: machine.cpuCount }, (_, cpu) => `/sys/devices/system/cpu/cpu${cpu}/topology`);
+const CPUS = "/sys/devices/system/cpu";
+
+/** Processors are listed, since those that are offline leave gaps in the numbers. They have no topology. */
+export async function readTopology(files: Files): Promise<Topology> {
+  const entries = await files.list(CPUS).catch(() => []);
+  const folders = entries.filter(({ name }) => /^cpu\d+$/.test(name)).map(({ name }) => `${CPUS}/${name}/topology`);
   async function distinct(file: string): Promise<number | undefined> {
     const texts = await files.readKernelFiles(folders.map((folder) => `${folder}/${file}`));
     return new Set(texts.filter((text) => text !== undefined)).size || undefined;

@@ -17,19 +17,22 @@ export interface StorageUsage {
   readonly inodesUsed?: number;
 }
 
+export interface NodeFilesystem extends StorageUsage {
+  /** The device number, which tells whether two of them are one. */
+  readonly device?: number;
+}
+
 export interface NodeFilesystems {
   /** That of the kubelet's root folder. */
-  readonly nodeFs?: StorageUsage;
+  readonly nodeFs?: NodeFilesystem;
   /** What is used of it counts images alone. */
-  readonly imageFs?: StorageUsage;
+  readonly imageFs?: NodeFilesystem;
   /** That of containers' writable layers, which is `imageFs` unless the runtime keeps them apart. */
-  readonly containerFs?: StorageUsage;
+  readonly containerFs?: NodeFilesystem;
 }
 
 export interface NodeStorage {
   filesystems(): Promise<NodeFilesystems>;
-  /** The whole filesystem that has the path, as it is now. */
-  filesystemOf(path: string): Promise<StorageUsage | undefined>;
   /** Each mounted block device, by its path in `/dev`. */
   devices(): Promise<Map<string, StorageUsage>>;
 }
@@ -46,7 +49,10 @@ export function wholeFilesystem({ value, atMs }: Timed<FilesystemUsage>): Storag
 
 export function createNodeStorage(context: Context): NodeStorage {
   const { host, images, layout, clock } = context;
-  const statfs = createMeasurements(context, (path) => host.files.filesystem(path));
+  const statfs = createMeasurements(context, async (path) => ({
+    ...(await host.files.filesystem(path)),
+    device: (await host.files.stat(path))?.device,
+  }));
   const runtimeFilesystems = createMeasurements(context, (_, signal) => images.imageFsInfo({}, { signal }));
   // A disk that has stopped answering then holds one of Node's I/O threads, and no more.
   const oneAtATime = createLimiter({ slots: 1, maxHoldMs: Infinity, clock });
@@ -61,18 +67,17 @@ export function createNodeStorage(context: Context): NodeStorage {
     return new Map(mounts.reverse().map(({ source, target }) => [source, target]));
   });
 
-  async function filesystemOf(path: string): Promise<StorageUsage | undefined> {
+  async function filesystemOf(path: string): Promise<NodeFilesystem | undefined> {
     const measured = await statfs(path, 0);
-    return measured && wholeFilesystem(measured);
+    return measured && { ...wholeFilesystem(measured), device: measured.value.device };
   }
 
-  async function runtimeShare(reported: RuntimeFilesystem | undefined): Promise<StorageUsage | undefined> {
+  async function runtimeShare(reported: RuntimeFilesystem | undefined): Promise<NodeFilesystem | undefined> {
     const whole = reported?.fsId && (await filesystemOf(reported.fsId.mountpoint));
     return whole && { ...whole, usedBytes: numberOf(reported.usedBytes), inodesUsed: numberOf(reported.inodesUsed) };
   }
 
   return {
-    filesystemOf,
     async filesystems() {
       const reported = (await runtimeFilesystems("the image filesystem", IMAGE_USAGE_KEPT_MS))?.value;
       const [nodeFs, imageFs, containerFs] = await Promise.all([

@@ -1,3 +1,4 @@
+import { lazy } from "@kubelet-ts/base";
 import { PIDS, PRESSURES, usageReading, type CgroupTree } from "./cgroup-tree.ts";
 import { createRateMeter, type Counters } from "./cpu-rates.ts";
 import { readMachineMemory, type MachineMemory } from "./machine.ts";
@@ -5,7 +6,7 @@ import type { Context } from "./options.ts";
 import { readDescriptors, readInterfaces, type Descriptors, type Pids } from "./processes.ts";
 import type { Details, InterfaceUsage, Pressures, Timed, Usage } from "./readings.ts";
 import { askRuntime, askRuntimeMetrics, type RuntimeMetric, type RuntimeReport } from "./runtime-stats.ts";
-import { lazy, shared } from "./sharing.ts";
+import { shared } from "./sharing.ts";
 import { createSubjectFinder, type NodeSubjects, type PodSubject, type Subject } from "./subjects.ts";
 
 /** Long enough for one scraper's requests to share a sample, and shorter than any scraper's period. */

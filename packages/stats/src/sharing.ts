@@ -2,16 +2,6 @@ import { messageOf, sleep } from "@kubelet-ts/base";
 import type { Context } from "./options.ts";
 import type { Timed } from "./readings.ts";
 
-/** Works when first asked, and again only after a failure. */
-export function lazy<T>(work: () => Promise<T>): () => Promise<T> {
-  let result: Promise<T> | undefined;
-  return () =>
-    (result ??= work().catch((error: unknown) => {
-      result = undefined;
-      throw error;
-    }));
-}
-
 /** Callers get the same result while the work runs and for a while after. Then it is dropped, to free its memory. */
 export function shared<T>(
   { tasks, clock }: Pick<Context, "tasks" | "clock">,

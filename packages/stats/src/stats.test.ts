@@ -241,14 +241,15 @@ describe.each([1, 2] as const)("on cgroup v%d", (version) => {
     expect(touched.filter((line) => line.includes(POD))).toEqual([]);
     for (const cgroup of ["/kubepods", POD])
       put(cgroup, version === 1 ? "memory.usage_in_bytes" : "memory.current", `${90 * MIB}\n`);
+    expect(await stats.sampleMemory(signal)).toMatchObject({
+      node: { capacityBytes: 1024 * MIB },
+      pods: { availableBytes: 20 * MIB },
+    });
     expect(await clock.drive(stats.sampleNode(signal))).toMatchObject({
-      memory: { node: { capacityBytes: 1024 * MIB }, pods: { availableBytes: 20 * MIB } },
       pids: { capacity: 63_000, used: 345 },
       imageFs: { usedBytes: 77 },
     });
-    expect(await stats.samplePods({}, signal)).toEqual([
-      { pod, workingSetBytes: 80 * MIB, swapBytes: MIB, processes: 2 },
-    ]);
+    expect(await stats.samplePods({}, signal)).toEqual([{ pod, workingSetBytes: 80 * MIB, processes: 2 }]);
   });
 });
 
@@ -376,4 +377,23 @@ test("a container whose cgroup tells nothing has the runtime's stats and metrics
   expect(seriesOf(await text(stats.cadvisorMetrics(signal)), APP)).toEqual(
     expect.arrayContaining(["container_memory_working_set_bytes{} 42", "container_threads{} 8"]),
   );
+});
+
+test("each of the node's filesystems comes with its device", async () => {
+  const { stats, clock, host } = setUp(2);
+  const devices = async () => {
+    const { nodeFs, imageFs, containerFs } = await clock.drive(stats.sampleNode(signal));
+    return new Set([nodeFs?.device, imageFs?.device, containerFs?.device]);
+  };
+  expect(await devices()).toEqual(new Set([host.now.stat("/")?.device]));
+  host.now.mounts.mount({ source: "tmpfs", target: layout.rootDir, type: "tmpfs" });
+  expect((await devices()).size).toBe(2);
+});
+
+test("cores are counted past a processor that is offline", async () => {
+  const { stats, text, host } = setUp(2);
+  host.now.makeDir("/sys/devices/system/cpu/cpu1");
+  for (const cpu of [0, 2, 3, 4])
+    host.put(`/sys/devices/system/cpu/cpu${cpu}/topology/thread_siblings_list`, `${cpu}\n`);
+  expect(await text(stats.cadvisorMetrics(signal))).toMatch(/^machine_cpu_physical_cores\{.*\} 4$/m);
 });

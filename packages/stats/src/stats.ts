@@ -1,4 +1,4 @@
-import { abortable, createTasks, silentLogger, systemClock, type Service } from "@kubelet-ts/base";
+import { abortable, createTasks, lazy, silentLogger, systemClock, type Service } from "@kubelet-ts/base";
 import { systemHost } from "@kubelet-ts/host";
 import { createLayout } from "@kubelet-ts/kube-model";
 import { readActivity, type ActivitySample } from "./activity.ts";
@@ -11,7 +11,6 @@ import type { Context, StatsOptions } from "./options.ts";
 import { createPodStorageMeter } from "./pod-storage.ts";
 import { resourceMetricsText } from "./resource-metrics.ts";
 import { createSampler, type Sample } from "./sampler.ts";
-import { lazy } from "./sharing.ts";
 import { summaryText, type SummaryParts } from "./summary.ts";
 import { volumeMetricsText } from "./volume-metrics.ts";
 
@@ -85,7 +84,7 @@ export function createStats(options: StatsOptions): Stats {
 
   async function nodeNow(): Promise<NodeSample> {
     const filesystems = await nodeStorage.filesystems();
-    return { ...filesystems, memory: await memoryNow(), pids: await readPidUsage(host.files) };
+    return { ...filesystems, pids: await readPidUsage(host.files) };
   }
 
   async function podsNow(maxAgeMs: number | undefined, signal: AbortSignal): Promise<PodSample[]> {

@@ -1,9 +1,9 @@
+import { lazy } from "@kubelet-ts/base";
 import type { Pod } from "@kubelet-ts/kube-model";
 import type { CgroupTree, InCgroup } from "./cgroup-tree.ts";
 import { fieldOf, parseOwnCgroup } from "./kernel-formats.ts";
 import { createSettingsMemory, type KnownSettings } from "./known-settings.ts";
 import type { Context } from "./options.ts";
-import { lazy } from "./sharing.ts";
 
 /** Something whose usage is reported: the node, a system container, a pod, its sandbox or a container. */
 export interface Subject {
