@@ -23,6 +23,6 @@ export async function makeStandardFolders(options: StandardFoldersOptions): Prom
   for (const [path, mode] of folders) {
     await files
       .makeDir(path, { mode })
-      .catch((error: unknown) => logger.warn("Cannot make a folder", { path, error: messageOf(error) }));
+      .catch((error: unknown) => logger.warn("Cannot make a folder", { path, err: messageOf(error) }));
   }
 }

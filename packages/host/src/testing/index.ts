@@ -1,4 +1,4 @@
-export { createConnectionPair, type FakeConnection } from "./fake-connection.ts";
+export type { FakeConnection } from "./fake-connection.ts";
 export { createFakeDBus, type FakeBusObject, type FakeDBus } from "./fake-dbus.ts";
 export { createFakeHost, type FakeCommand, type FakeHost, type FakeHostOptions } from "./fake-host.ts";
 export { createFakeNetwork, type FakeNetwork, type FakeNetworkOptions } from "./fake-network.ts";
