@@ -9,6 +9,7 @@ export type Advice = Pick<Finding, "summary" | "fix" | "nextTry"> & {
 interface Subject {
   readonly namespace: string;
   readonly image: string;
+  readonly reason: string;
   readonly message: string;
 }
 
@@ -36,6 +37,27 @@ function fixOfSlowVolume(what: string): string | undefined {
   if (/filesystem of/.test(what))
     return "If this lasts, the mount there is hung: bring back its server or device, or take it off with umount -f.";
   return undefined;
+}
+
+function cannotPull({ image }: Subject): Advice {
+  return {
+    summary: `Cannot pull the image ${image}`,
+    fix: "Check the registry's name, and that this node reaches it: DNS, firewall, and the runtime's proxy settings.",
+  };
+}
+
+/** The message says all that there is to say. */
+const routine =
+  (fix: string) =>
+  ({ message }: Subject): Advice => ({ summary: capitalised(message), isRoutine: true, fix });
+
+/** An image called `authorizer:403` must not pass for the registry's answer. */
+function withoutNames(message: string, image: string): string {
+  return message
+    .replaceAll(`"${image}"`, "")
+    .split(" ")
+    .filter((word) => !word.includes("/"))
+    .join(" ");
 }
 
 /** The first that matches is taken. */
@@ -78,14 +100,7 @@ const RULES: readonly Rule[] = [
     fix: "End the process that holds the mount (fuser -m PATH), or bring back its server or CSI driver.",
   })],
 
-  [PULL, /unauthorized|authoriz|forbidden|denied|\b40[13]\b/i, ({ image }) => ({
-    summary: `The registry refuses to hand out the image ${image}`,
-    fix: "Give the pod imagePullSecrets with a login that may read it. Some registries also answer so for a misspelt name.",
-  })],
-  [PULL, /not found|manifest unknown|no match for platform/i, ({ image }) => ({
-    summary: `The registry has no image ${image}`,
-    fix: "Correct the image's name or tag, or push it, for this node's architecture.",
-  })],
+  // A failure to fetch a token reads "failed to authorize", whatever its cause, so those causes come first.
   [PULL, /x509|certificate|HTTP response to HTTPS/i, ({ image }) => ({
     summary: `Cannot trust the registry of ${image}`,
     fix: "Give the runtime the registry's authority, or its plain-HTTP address (containerd: /etc/containerd/certs.d).",
@@ -98,10 +113,16 @@ const RULES: readonly Rule[] = [
     summary: `The pull of ${image} ran into a rate limit`,
     fix: "Wait. If it recurs, raise registryPullQPS, or for the registry's own limit log in or use a mirror.",
   })],
-  [PULL, ANY, ({ image }) => ({
-    summary: `Cannot pull the image ${image}`,
-    fix: "Check the registry's name, and that this node reaches it: DNS, firewall, and the runtime's proxy settings.",
+  [PULL, /dial tcp|no such host|handshake timeout|deadline exceeded|connection re(set|fused)/i, cannotPull],
+  [PULL, /unauthorized|authoriz|forbidden|denied|\b40[13]\b/i, ({ image }) => ({
+    summary: `The registry refuses to hand out the image ${image}`,
+    fix: "Give the pod imagePullSecrets with a login that may read it. Some registries also answer so for a misspelt name.",
   })],
+  [PULL, /not found|manifest unknown|no match for platform/i, ({ image }) => ({
+    summary: `The registry has no image ${image}`,
+    fix: "Correct the image's name or tag, or push it, for this node's architecture.",
+  })],
+  [PULL, ANY, cannotPull],
   [/^SignatureValidationFailed$/, ANY, ({ image }) => ({
     summary: `The signature of ${image} is not accepted`,
     fix: "Sign the image with a key that the runtime's policy trusts.",
@@ -160,25 +181,27 @@ const RULES: readonly Rule[] = [
     summary: "The runtime cannot stop it",
     fix: "Look for a process that is stuck in the kernel (state D), often on a hung mount, and read the runtime's log.",
   })],
-  [/DynamicResources$/, ANY, ({ message }) => ({
+  [/DynamicResources$/, ANY, ({ reason }) => ({
     summary: "Waiting for the driver of its resource claims",
-    isRoutine: /are being|is being/.test(message),
+    isRoutine: !reason.startsWith("Failed"),
     fix: "If this lasts, check that the claims are allocated, and read the log of their driver on this node.",
   })],
-  [/^(WaitingForDevicePlugin|DevicesUnknown)$/, ANY, ({ message }) => ({
-    summary: capitalised(message),
-    isRoutine: true,
-    fix: "If this lasts, check that the device plugin runs on this node.",
-  })],
+  [/^(WaitingForDevicePlugin|DevicesUnknown)$/, ANY, routine("If this lasts, check that the device plugin runs on this node.")],
+  [/^AllocatingResources$/, ANY, routine("If this lasts, a device plugin does not answer. Read its log.")],
+  [/^(WaitingForResources|PredecessorRunning)$/, ANY, routine("If this lasts, `kubelet explain` lists the pods that are ahead of it, and what they wait for.")],
+  [/^SourceNotSynced$/, ANY, routine("If this lasts, `kubelet explain` says why the source cannot be read.")],
+  [/^UnmountingVolumes$/, ANY, routine("If this lasts, a mount is hung or a CSI driver does not answer.")],
   [/^ResizeError$/, ANY, () => ({ summary: "Its resize cannot be carried out", fix: "Ask for a size above what it uses now." })],
   [/^(SyncFailed|ActionFailed)$/, ANY, () => ({ summary: "The kubelet's last try at it failed", fix: "See the node's troubles, and the kubelet's log." })],
+  [/^Failed|Error$/, ANY, ({ reason }) => ({ summary: `It is held up by ${reason}`, fix: "Correct what the error names, and read the kubelet's log." })],
 ];
 
 export function adviseOnWait(pod: Pod, { reason, message, container }: Wait): Advice {
   const { image = "" } = (container && findContainer(pod, container)) || {};
+  const said = PULL.test(reason) ? withoutNames(message, image) : message;
   for (const [reasons, messages, advise] of RULES) {
-    const found = reasons.test(reason) && messages.exec(message);
-    if (found) return advise({ namespace: pod.metadata.namespace, image, message }, ...found.slice(1));
+    const found = reasons.test(reason) && messages.exec(said);
+    if (found) return advise({ namespace: pod.metadata.namespace, image, reason, message }, ...found.slice(1));
   }
   return { summary: capitalised(message), isRoutine: true };
 }

@@ -41,7 +41,7 @@ function whyUnanswered(error: unknown, socketPath: string): string {
       return `only root may ask the kubelet (${socketPath}); run this with sudo`;
     case "ENOENT":
     case "ECONNREFUSED":
-      return `no kubelet answers at ${socketPath}. It has stopped, is still starting, or is not kubelet-ts; see journalctl -u kubelet`;
+      return `no kubelet answers at ${socketPath}. It has stopped, is still starting, or is not kubelet-ts; see journalctl -u kubelet, or run kubelet doctor`;
     default:
       return `the kubelet did not answer at ${socketPath}: ${messageOf(error)}`;
   }
