@@ -3,7 +3,7 @@ import type { Files, FilesystemUsage } from "@kubelet-ts/host";
 import { failure, orElseOk, warning, type Note } from "./finding.ts";
 import type { Context } from "./options.ts";
 import type { RuntimeSurvey } from "./runtime.ts";
-import { floorsOf, formatBytes } from "./thresholds.ts";
+import { floorsOf, formatBytes, impossibleFloors } from "./thresholds.ts";
 
 interface Place {
   readonly folder: string;
@@ -29,6 +29,9 @@ function shortages({ settings }: Context, { folder, signals }: Place, usage: Fil
   return measures.flatMap(({ signal, left, capacity, shown }) => {
     // A filesystem that makes inodes on demand reports none at all.
     if (capacity === 0) return [];
+    const all = `the ${shown(capacity)} of the filesystem of ${folder}`;
+    const impossible = signals ? impossibleFloors(settings, `${signals}.${signal}`, capacity, all) : [];
+    if (impossible.length > 0) return impossible;
     const state = `The filesystem of ${folder} has ${shown(left)} free`;
     const fix = "Delete files or unused images there, or give it a larger disk.";
     const met = signals && floorsOf(settings, `${signals}.${signal}`, capacity).find(({ units }) => left < units);

@@ -5,7 +5,7 @@ import { inspectMachine } from "@kubelet-ts/node-status";
 import { checkReservedCpus } from "@kubelet-ts/resource-managers";
 import { failure, ok, type Note } from "./finding.ts";
 import type { Context } from "./options.ts";
-import { floorsOf, formatBytes } from "./thresholds.ts";
+import { formatBytes, impossibleFloors } from "./thresholds.ts";
 
 /** Runs one of the agent's own checks, so that the doctor and the agent cannot disagree. */
 export function failureOf(check: Promise<unknown>, fix: string): Promise<Note[]> {
@@ -16,7 +16,9 @@ export function failureOf(check: Promise<unknown>, fix: string): Promise<Note[]>
 }
 
 async function checkCapacity({ settings, nodeName, host, network, clock, signal }: Context): Promise<Note[]> {
-  const { kubeReserved, systemReserved, evictionHard, rootDir: storageDir, nodeIP, cloudProvider } = settings;
+  const { kubeReserved, systemReserved, nodeIP, cloudProvider } = settings;
+  const evictionHard = settings.allocatableIgnoresEviction ? undefined : settings.evictionHard;
+  const storageDir = settings.localStorageCapacityIsolation ? settings.rootDir : undefined;
   const externalCloudProvider = cloudProvider === "external";
   const addressing = { nodeName, nodeIps: nodeIP.split(",").filter(Boolean), externalCloudProvider };
   const options = { ...addressing, kubeReserved, systemReserved, evictionHard, storageDir, host, network, clock };
@@ -24,14 +26,18 @@ async function checkCapacity({ settings, nodeName, host, network, clock, signal 
   const memoryBytes = Number(wholeUnits(capacity["memory"]));
   const memory = `${formatBytes(memoryBytes)} of memory`;
   const ips = addresses.filter(({ type }) => type === "InternalIP").map(({ address }) => address);
-  const troubles = floorsOf(settings, "memory.available", memoryBytes)
-    .filter(({ units }) => units > memoryBytes)
-    .map(({ name }) => failure(`${name} is more than the machine's ${memory}`, "Lower that threshold."));
+  const troubles = impossibleFloors(settings, "memory.available", memoryBytes, `the machine's ${memory}`);
   if (ips.length === 0 && !externalCloudProvider) {
     const message = nodeIP ? `No interface has --node-ip ${nodeIP}` : "No address for the Node can be found";
     troubles.push(failure(message, "Set --node-ip to an address of this machine, other than a loopback one."));
   }
   return troubles.length > 0 ? troubles : [ok(`${[nodeName, ...ips].join(", ")}: ${capacity["cpu"]} CPUs, ${memory}`)];
+}
+
+async function checkPids({ settings, host }: Context): Promise<Note[]> {
+  const limits = await host.files.readKernelFiles(["/proc/sys/kernel/pid_max", "/proc/sys/kernel/threads-max"]);
+  const capacity = Math.min(...limits.map((text) => Number(text) || Infinity));
+  return impossibleFloors(settings, "pid.available", capacity, `the machine's ${capacity} process ids`);
 }
 
 export async function checkMachine(context: Context): Promise<readonly Note[]> {
@@ -42,6 +48,7 @@ export async function checkMachine(context: Context): Promise<readonly Note[]> {
       if (codeOf(error) !== "RESERVATION_TOO_LARGE") throw error;
       return [failure(messageOf(error), "Reserve less.")];
     }),
+    checkPids(context),
     reservedCpus.length > 0
       ? failureOf(checkReservedCpus(reservedCpus, host.files), "List only CPUs that are online.")
       : [],

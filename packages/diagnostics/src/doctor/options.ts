@@ -32,6 +32,8 @@ export interface DoctorSettings extends Omit<ThresholdSettings, "enforceAllocata
   readonly podPidsLimit: number;
   readonly kubeReserved: ResourceList;
   readonly systemReserved: ResourceList;
+  readonly allocatableIgnoresEviction: boolean;
+  readonly localStorageCapacityIsolation: boolean;
   readonly reservedSystemCPUs: string;
   readonly cpuManagerPolicy: string;
   readonly memoryManagerPolicy: string;
