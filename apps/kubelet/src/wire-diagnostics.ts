@@ -4,6 +4,7 @@ import {
   createJournal,
   createMetrics,
   joinObservers,
+  shieldObservers,
   type Journal,
   type MetricSubjects,
   type Observers,
@@ -11,7 +12,6 @@ import {
 import type { Tracer } from "@kubelet-ts/diagnostics/traces";
 import type { ExtraRoute } from "@kubelet-ts/server-api";
 import type { Ports } from "./ports.ts";
-import { shield } from "./shield.ts";
 
 /** It is made first, since every other part reports to it. */
 export interface DiagnosticParts {
@@ -61,7 +61,12 @@ export async function wireDiagnostics(config: KubeletConfig, ports: Ports, nodeN
   });
   const journal = createJournal({ clock });
   const logger = ports.logger.named("diagnostics");
-  const observers = shield(joinObservers(metrics.observers, journal.observers, tracer?.observers ?? {}), logger);
+  const shielded = <Tree extends object>(tree: Tree): Tree => shieldObservers(tree, logger);
+  const observers = joinObservers(
+    shielded(metrics.observers),
+    shielded(journal.observers),
+    shielded(tracer?.observers ?? {}),
+  );
   ports.onCriCall?.(observers.criClient.onCall);
 
   return {
@@ -69,8 +74,7 @@ export async function wireDiagnostics(config: KubeletConfig, ports: Ports, nodeN
     journal,
     routes: [...metrics.routes, ...profileRoutes(ports)],
     attach(given) {
-      const onChange: typeof given.pods.onChange = (listener) =>
-        given.pods.onChange(shield({ listener }, logger).listener);
+      const onChange: typeof given.pods.onChange = (listener) => given.pods.onChange(shielded({ listener }).listener);
       const subjects = { ...given, pods: { ...given.pods, onChange } };
       metrics.attach(subjects);
       journal.attach(subjects.pods);

@@ -76,6 +76,7 @@ export interface Journal {
   readonly observers: JournalObservers;
   /** Call it once, before the pods run. */
   attach(pods: Pick<PodView, "stateOf" | "onChange">): Cancel;
+  /** This and the rest are for `createExplainer`, and their shapes may change. */
   readonly startedAtMs: number;
   recordOf(uid: PodUid): Readonly<PodRecord> | undefined;
   outages(): { readonly runtime?: Outage; readonly api?: Outage; readonly credentials?: Outage };
@@ -103,7 +104,7 @@ export function topicOf({ reason, container }: Wait): string {
   return container === undefined ? (STEP_OF_WAIT.get(reason) ?? reason) : `container/${container}`;
 }
 
-export function isAboutImage({ reason }: Wait): boolean {
+function isAboutImage({ reason }: Wait): boolean {
   return /Image|^RegistryUnavailable$|^SignatureValidationFailed$/.test(reason);
 }
 

@@ -42,6 +42,13 @@ test("a label's value cannot end its quotes or its line", () => {
   );
 });
 
+test("no two lines have the same labels, whatever the values hold", () => {
+  const registry = createRegistry();
+  const counter = registry.counter("c", "C.", ["name", "kind"]);
+  for (const kind of ["x", "y"]) counter.add(["a\0b", kind]);
+  expect(samplesOf(registry.render())).toEqual(['c{name="a\uFFFDb",kind="x"} 1', 'c{name="a\uFFFDb",kind="y"} 1']);
+});
+
 test("series past the limit are counted together", () => {
   const registry = createRegistry(2);
   const counter = registry.counter("c", "C.", ["name"]);

@@ -35,6 +35,12 @@ export function formatBound(bound: number): string {
   return `${digits}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
 }
 
+/** A value that held the separator would be cut short, and two series could then be written as one and the same. */
+function keyOf(labels: LabelValues): string {
+  const isPlain = !labels.some((value) => value.includes(SEPARATOR));
+  return (isPlain ? labels : labels.map((value) => value.replaceAll(SEPARATOR, "\uFFFD"))).join(SEPARATOR);
+}
+
 function escaped(value: string): string {
   return value.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
 }
@@ -71,7 +77,7 @@ export function createRegistry(maxSeries = 500): Registry {
   const families: (() => string)[] = [];
 
   function keyIn(series: ReadonlyMap<string, unknown>, labels: LabelValues): string {
-    const key = labels.join(SEPARATOR);
+    const key = keyOf(labels);
     return series.size < maxSeries || series.has(key) ? key : labels.map(() => "other").join(SEPARATOR);
   }
 
@@ -84,7 +90,7 @@ export function createRegistry(maxSeries = 500): Registry {
           const key = keyIn(series, labels);
           series.set(key, (series.get(key) ?? 0) + amount);
         },
-        drop: (labels) => void series.delete(labels.join(SEPARATOR)),
+        drop: (labels) => void series.delete(keyOf(labels)),
       };
     },
 
@@ -105,7 +111,7 @@ export function createRegistry(maxSeries = 500): Registry {
           cells[bucket] = (cells[bucket] ?? 0) + 1;
           cells[sum] = (cells[sum] ?? 0) + value;
         },
-        drop: (labels) => void series.delete(labels.join(SEPARATOR)),
+        drop: (labels) => void series.delete(keyOf(labels)),
       };
     },
 

@@ -1,4 +1,4 @@
-import { roughly } from "../explain/wording.ts";
+import { roughly } from "../wording.ts";
 import { HISTORY_MS, latestOf, MAX_GAP_MS, type History, type Measure } from "./history.ts";
 import { html, type Html } from "./html.ts";
 import { bytes, bytesPerSecond, cores, roundedUp } from "./units.ts";

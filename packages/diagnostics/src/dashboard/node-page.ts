@@ -1,6 +1,6 @@
 import type { Headroom } from "@kubelet-ts/eviction";
 import type { Explanation } from "../explain/report.ts";
-import { counted, roughly } from "../explain/wording.ts";
+import { counted, roughly } from "../wording.ts";
 import { chartCard, CHARTS, windowOf } from "./charts.ts";
 import { html, type Html } from "./html.ts";
 import { badge, emptyState, findingCard, HEALTHS, problemNotice, type Page } from "./parts.ts";

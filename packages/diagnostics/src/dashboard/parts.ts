@@ -1,6 +1,6 @@
 import { nextTryLabel, nextTryOf } from "../explain/labels.ts";
 import type { Finding, Health, PodExplanation } from "../explain/report.ts";
-import { roughly } from "../explain/wording.ts";
+import { roughly } from "../wording.ts";
 import { CHARTS, sparkline, type Window } from "./charts.ts";
 import { latestOf, type History } from "./history.ts";
 import { html, type Html } from "./html.ts";

@@ -1,6 +1,6 @@
 import { remarkOn, spanOf } from "../explain/labels.ts";
 import type { ContainerSummary, Explanation, PodExplanation, TimelineStep } from "../explain/report.ts";
-import { counted, roughly } from "../explain/wording.ts";
+import { counted, roughly } from "../wording.ts";
 import { chartCard, CHARTS, windowOf } from "./charts.ts";
 import { html, type Html } from "./html.ts";
 import {

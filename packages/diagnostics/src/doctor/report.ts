@@ -1,4 +1,5 @@
-import { counted, type Finding } from "./finding.ts";
+import { counted } from "../wording.ts";
+import type { Finding } from "./finding.ts";
 
 const LABELS = { ok: "ok", skipped: "-", warning: "WARN", failure: "FAIL" } as const;
 const [LABEL_WIDTH, CHECK_WIDTH] = [6, 14];

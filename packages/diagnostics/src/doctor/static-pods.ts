@@ -1,7 +1,8 @@
 import { createScope, untilWatched, withTimeout } from "@kubelet-ts/base";
 import { CONFIG_ANNOTATIONS, POD_SOURCES, type EventRecorder, type Pod } from "@kubelet-ts/kube-model";
 import { createPodSources, type RunningPod } from "@kubelet-ts/pod-sources";
-import { counted, failure, orElseOk, warning, type Note } from "./finding.ts";
+import { counted } from "../wording.ts";
+import { failure, orElseOk, warning, type Note } from "./finding.ts";
 import { ANSWER_TIMEOUT_MS, type Context } from "./options.ts";
 import type { RuntimeSurvey } from "./runtime.ts";
 

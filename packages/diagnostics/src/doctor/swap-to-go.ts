@@ -1,6 +1,7 @@
 import { CONFIG_ANNOTATIONS, podKey } from "@kubelet-ts/kube-model";
 import type { RunningPod } from "@kubelet-ts/pod-sources";
-import { counted, orElseOk, warning, type Note } from "./finding.ts";
+import { counted } from "../wording.ts";
+import { orElseOk, warning, type Note } from "./finding.ts";
 import type { Context } from "./options.ts";
 import { NEEDS_RUNTIME, type RuntimeSurvey } from "./runtime.ts";
 import { keyOfRunning, sourceOfRunning, type Rehearsal, type StaticPods } from "./static-pods.ts";

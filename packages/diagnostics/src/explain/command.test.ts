@@ -3,8 +3,8 @@ import { createRecordingLogger, createVirtualClock, start } from "@kubelet-ts/ba
 import { createFakeHost, createFakeNetwork } from "@kubelet-ts/host/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createExplainSocket, type ListenerOptions } from "../index.ts";
+import { roughly } from "../wording.ts";
 import { runExplain, type Explanation } from "./index.ts";
-import { roughly } from "./wording.ts";
 
 function setUp(troubles: Explanation["troubles"] = []) {
   const clock = createVirtualClock();

@@ -11,11 +11,11 @@ import {
   type Probe,
 } from "@kubelet-ts/kube-model";
 import type { ContainerRecord } from "../journal.ts";
+import { counted, roughly } from "../wording.ts";
 import { adviseOnWait } from "./advice.ts";
 import type { PodFacts } from "./options.ts";
 import type { Finding } from "./report.ts";
 import { findingOfWait } from "./wait-findings.ts";
-import { counted, roughly } from "./wording.ts";
 
 type Cause = Pick<Finding, "summary" | "error" | "output" | "fix">;
 

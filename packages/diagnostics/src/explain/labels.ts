@@ -1,5 +1,5 @@
+import { counted, roughly } from "../wording.ts";
 import type { Finding, TimelineStep } from "./report.ts";
-import { counted, roughly } from "./wording.ts";
 
 // The words that the terminal and the dashboard share.
 

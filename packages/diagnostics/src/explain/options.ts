@@ -22,7 +22,6 @@ export interface ExplainerOptions {
       message: string;
       networkReady: boolean;
       networkMessage: string;
-      runtimeName: string;
     };
   };
   sources: { synced: { get(): ReadonlySet<string> }; brokenManifests(): readonly string[] };

@@ -1,7 +1,7 @@
 import { formatTime } from "@kubelet-ts/base";
+import { counted, roughly } from "../wording.ts";
 import { labelOf, nextTryLabel, nextTryOf, remarkOn, spanOf } from "./labels.ts";
 import type { Explanation, Finding, Health, PodExplanation } from "./report.ts";
-import { counted, roughly } from "./wording.ts";
 
 const WIDTH = 100;
 const LABEL_WIDTH = 12;

@@ -5,8 +5,9 @@ type Hook = (...news: unknown[]) => unknown;
 /**
  * The same tree of observers, none of which can throw. The parts call them in the midst of their work, where a bug in a
  * metric would fail a pod's step or end the agent. An observer that keeps failing in one way is logged once.
+ * Shield each tree before joining them, so that one's failure does not keep the news from the next.
  */
-export function shield<Observers extends object>(observers: Observers, logger: Logger): Observers {
+export function shieldObservers<Tree extends object>(observers: Tree, logger: Logger): Tree {
   const lastProblems = new Map<string, string>();
 
   const shieldHook =
@@ -31,5 +32,5 @@ export function shield<Observers extends object>(observers: Observers, logger: L
     );
   }
 
-  return shieldAll(observers, "") as Observers;
+  return shieldAll(observers, "") as Tree;
 }

@@ -1,6 +1,7 @@
 import { createRecordingLogger } from "@kubelet-ts/base/testing";
 import { expect, test } from "vitest";
-import { shield } from "./shield.ts";
+import { joinObservers } from "./observers.ts";
+import { shieldObservers } from "./shield.ts";
 
 const broken = (): never => {
   throw new Error("no such label");
@@ -8,7 +9,7 @@ const broken = (): never => {
 
 test("an observer that throws, at the beginning or at the end, is logged once and harms nobody", () => {
   const logger = createRecordingLogger();
-  const { workers, runtime } = shield(
+  const { workers, runtime } = shieldObservers(
     { workers: { onStep: (): (() => void) => broken() }, runtime: { onAction: () => broken } },
     logger,
   );
@@ -22,6 +23,17 @@ test("an observer that throws, at the beginning or at the end, is logged once an
 test("a sound observer hears everything", () => {
   const heard: string[] = [];
   const onStep = (step: string) => (outcome: string) => void heard.push(`${step} ${outcome}`);
-  shield({ workers: { onStep } }, createRecordingLogger()).workers.onStep("admit")("done");
+  shieldObservers({ workers: { onStep } }, createRecordingLogger()).workers.onStep("admit")("done");
   expect(heard).toEqual(["admit done"]);
+});
+
+test("an observer that throws does not keep the news from one that is joined to it", () => {
+  const heard: number[] = [];
+  const logger = createRecordingLogger();
+  const { podStatus } = joinObservers(
+    shieldObservers({ podStatus: { onWrite: broken as (write: { delayMs: number }) => void } }, logger),
+    shieldObservers({ podStatus: { onWrite: ({ delayMs }: { delayMs: number }) => void heard.push(delayMs) } }, logger),
+  );
+  podStatus.onWrite({ delayMs: 7 });
+  expect(heard).toEqual([7]);
 });
