@@ -1,4 +1,5 @@
 import {
+  isExtendedResource,
   milliUnits,
   podRequests,
   wholeUnits,
@@ -40,17 +41,13 @@ export function totalDemand(pods: readonly Pod[], resource: string): bigint {
   return pods.reduce((sum, pod) => sum + (demandOf(pod).get(resource) ?? 0n), 0n);
 }
 
-function isExtended(resource: string): boolean {
-  return resource.includes("/") && !resource.includes("kubernetes.io/");
-}
-
 export function findShortages(pod: Pod, others: readonly Pod[], allocatable: ResourceList): Shortage[] {
   const demand = demandOf(pod);
   const supply = amountsOf(allocatable);
   return [...new Set([...CORE_RESOURCES, ...demand.keys()])].flatMap((resource) => {
     const requested = demand.get(resource) ?? 0n;
     // An extended resource that the node does not list is the cluster's, and a scheduler extender accounts for it.
-    if (requested === 0n || (isExtended(resource) && !supply.has(resource))) return [];
+    if (requested === 0n || (isExtendedResource(resource) && !supply.has(resource))) return [];
     const used = totalDemand(others, resource);
     const capacity = supply.get(resource) ?? 0n;
     return used + requested > capacity ? [{ resource, requested, used, capacity }] : [];

@@ -1,5 +1,5 @@
 import { createWatched, type Service, type Watched } from "@kubelet-ts/base";
-import type { KubeNode } from "@kubelet-ts/kube-model";
+import { versionOf, type KubeNode } from "@kubelet-ts/kube-model";
 import { createReflector, type FollowerOptions } from "./reflector.ts";
 import { nodes } from "./resources.ts";
 
@@ -13,10 +13,6 @@ export interface OwnNode extends Service {
   readonly synced: Watched<boolean>;
   /** Fetches the Node, for a decision that a lagging watch must not sway. Throws if the API server does not answer. */
   refresh(signal: AbortSignal): Promise<void>;
-}
-
-function versionOf(node: KubeNode | undefined): number {
-  return Number(node?.metadata?.resourceVersion ?? 0);
 }
 
 export function createOwnNode({ nodeName, ...options }: OwnNodeOptions): OwnNode {

@@ -1,28 +1,7 @@
 import { KubeletError } from "@kubelet-ts/base";
 import type { Container, Pod, ResourceFieldSelector, ResourceList } from "./api.ts";
+import { goQuote } from "./go-quote.ts";
 import { milliUnits, wholeUnits } from "./quantity.ts";
-
-const GO_ESCAPES: Readonly<Record<string, string>> = {
-  "\x07": "\\a",
-  "\b": "\\b",
-  "\f": "\\f",
-  "\n": "\\n",
-  "\r": "\\r",
-  "\t": "\\t",
-  "\v": "\\v",
-  '"': '\\"',
-  "\\": "\\\\",
-};
-
-/** Go's `%q`, which programs that read downward API files undo. */
-export function goQuote(text: string): string {
-  const escaped = text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    const [prefix, width] = code < 0x80 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
-    return GO_ESCAPES[character] ?? `\\${prefix}${code.toString(16).padStart(width, "0")}`;
-  });
-  return `"${escaped}"`;
-}
 
 /** The value of a `fieldRef` under `metadata`. Environment variables know further paths. */
 export function metadataField({ metadata }: Pod, fieldPath: string): string {

@@ -3,13 +3,14 @@ export type * from "./api.ts";
 export { cpuQuotaMicros, cpuShares } from "./cpu.ts";
 export { formatCpuList, parseCpuList } from "./cpu-list.ts";
 export { containerHash, CRI_ANNOTATIONS, CRI_LABELS, podLabels } from "./cri-labels.ts";
-export { goQuote, metadataField, resourceField } from "./downward.ts";
+export { metadataField, resourceField } from "./downward.ts";
 export { discardEvents, nodeReference, podReference, type EventRecorder } from "./events.ts";
 export { createExpander } from "./expand.ts";
+export { goQuote } from "./go-quote.ts";
 export type { ContainerGrant } from "./grant.ts";
-export { createLayout, type Layout, type LayoutOptions } from "./layout.ts";
+export { climbs, createLayout, type Layout, type LayoutOptions } from "./layout.ts";
 export type { AdmissionCheck, MountSource, Progress, Verdict, Wait } from "./lifecycle.ts";
-export { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "./names.ts";
+export { isDnsLabel, isDnsSubdomain, isExtendedResource, isLabelValue, isQualifiedName } from "./names.ts";
 export { selectsNode } from "./node-selector.ts";
 export {
   hasEnded,
@@ -51,3 +52,4 @@ export {
   type Quantity,
 } from "./quantity.ts";
 export { bindingLimit, podLimits, podRequests, qosClass, type QosClass } from "./resources.ts";
+export { versionOf } from "./version.ts";

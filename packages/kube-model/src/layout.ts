@@ -28,6 +28,11 @@ export interface Layout {
 
 const MAX_FILE_NAME_LENGTH = 255;
 
+/** Whether a path has a `..`, by which it could lead out of its folder. */
+export function climbs(path: string): boolean {
+  return path.split("/").includes("..");
+}
+
 /** Pods are validated before they get here; this is the last guard on a path that root will write or delete. */
 function segment(name: string): string {
   if (name !== "" && name !== "." && name !== ".." && !/[/\0]/.test(name)) return name;

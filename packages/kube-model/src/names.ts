@@ -21,3 +21,8 @@ export function isQualifiedName(key: string): boolean {
 export function isLabelValue(value: string): boolean {
   return value === "" || (value.length <= 63 && LABEL_TEXT.test(value));
 }
+
+/** A resource that Kubernetes does not define, such as `example.com/gpu`. */
+export function isExtendedResource(name: string): boolean {
+  return name.includes("/") && !name.includes("kubernetes.io/") && !name.startsWith("requests.");
+}

@@ -1,4 +1,4 @@
-import type { KubeNode, ResourceList } from "@kubelet-ts/kube-model";
+import { isExtendedResource, type KubeNode, type ResourceList } from "@kubelet-ts/kube-model";
 
 /** The resources of device plugins. */
 export interface DeviceResources {
@@ -21,7 +21,7 @@ export function withDevices(others: ResourceList, devices?: DeviceResources): De
 export function withoutExtendedResources(node: KubeNode): KubeNode {
   const zeroed = Object.entries(node.status?.capacity ?? {}).map(([name, amount]) => [
     name,
-    name.includes("/") && !name.includes("kubernetes.io/") ? "0" : amount,
+    isExtendedResource(name) ? "0" : amount,
   ]);
   return { ...node, status: { ...node.status, capacity: Object.fromEntries(zeroed) } };
 }

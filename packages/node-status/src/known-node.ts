@@ -1,17 +1,11 @@
 import { createNotifier, type Cancel, type Watched } from "@kubelet-ts/base";
-import type { KubeNode } from "@kubelet-ts/kube-model";
+import { versionOf, type KubeNode } from "@kubelet-ts/kube-model";
 
 /** The newest copy of our Node. The reply to a write is ahead of the watch for a while, and must not be undone by it. */
 export interface KnownNode extends Watched<KubeNode | undefined> {
   /** Takes the reply to a call, or undefined if the call found no Node. */
   replied(node: KubeNode | undefined): void;
   follow(): Cancel;
-}
-
-/** The versions of one object are revisions of etcd, so they are ordered. */
-function versionOf(node: KubeNode | undefined): bigint {
-  const version = node?.metadata?.resourceVersion ?? "";
-  return /^\d+$/.test(version) ? BigInt(version) : 0n;
 }
 
 export function createKnownNode(watch: Watched<KubeNode | undefined>): KnownNode {

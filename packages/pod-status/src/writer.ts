@@ -12,7 +12,7 @@ import {
   type Tasks,
 } from "@kubelet-ts/base";
 import { pods, retryAfterMs, type KubeClient } from "@kubelet-ts/kube-client";
-import { isMirrorPod, isTerminalPhase, podKey, type Pod, type PodStatus } from "@kubelet-ts/kube-model";
+import { isMirrorPod, isTerminalPhase, podKey, versionOf, type Pod, type PodStatus } from "@kubelet-ts/kube-model";
 import { holds, ownPart, statusPatch } from "./ownership.ts";
 import type { PodReport } from "./report.ts";
 import { isPassing } from "./urgency.ts";
@@ -48,11 +48,6 @@ interface Wanted {
 const RETRY = { initialMs: 200, maxMs: 7000 };
 /** A status that has stood for this long is repaired at once again. */
 const CONTEST_OVER_MS = 30_000;
-
-/** The versions of one object are revisions of etcd, so they are ordered. */
-function versionOf({ metadata }: Pod): bigint {
-  return /^\d+$/.test(metadata.resourceVersion ?? "") ? BigInt(metadata.resourceVersion ?? 0) : 0n;
-}
 
 export function createWriter(target: Pod, options: WriterOptions): Writer {
   const { client, holdMs, onWrite, tasks, clock, random, logger } = options;
