@@ -5,7 +5,7 @@ import { flatten, type Setting, type Support, type Table } from "./setting.ts";
 import { FILE_SETTINGS, SETTINGS } from "./settings.ts";
 
 const OWN: Table = { ...OWN_FLAG_SETTINGS, ...OWN_SETTINGS };
-const VERDICTS = { partial: "In part", ignored: "No effect", refused: "Only the default" } as const;
+const VERDICTS = { ignored: "No effect", refused: "Only the default" } as const;
 
 function describeSupport(support: Support): string {
   return support.kind === "honoured" ? "" : `${VERDICTS[support.kind]}: ${support.reason}.`;

@@ -32,7 +32,6 @@ function accept(setting: Setting, { raw, origin }: Assignment, { problems, warni
     return fallback;
   }
   if (support.kind === "ignored") warnings.push(`${origin} has no effect, because ${support.reason}`);
-  if (support.kind === "partial") warnings.push(`${origin} has only part of its effect: ${support.reason}`);
   if (support.kind === "refused" && !isDeepStrictEqual(value, fallback)) {
     const allowed = fallback === "" ? "leave it unset" : `use ${show(fallback, setting)}`;
     problems.push(`${origin}: ${show(raw, setting)} is refused, because ${support.reason}; ${allowed}`);

@@ -5,7 +5,7 @@ import type { ValueType } from "./value-type.ts";
 export type Support =
   | { readonly kind: "honoured" }
   /** Setting it gives a warning. */
-  | { readonly kind: "partial" | "ignored"; readonly reason: string }
+  | { readonly kind: "ignored"; readonly reason: string }
   /** Any value but the default stops the start, since going on without it would do harm. */
   | { readonly kind: "refused"; readonly reason: string };
 
@@ -44,7 +44,6 @@ function declaring(support: Support): Declare {
 }
 
 export const honoured = declaring({ kind: "honoured" });
-export const partial = (reason: string): Declare => declaring({ kind: "partial", reason });
 export const ignored = (reason: string): Declare => declaring({ kind: "ignored", reason });
 export const refused = (reason: string): Declare => declaring({ kind: "refused", reason });
 
