@@ -1,5 +1,5 @@
 import { createScope, messageOf, onAbort, type Clock, type Logger, type Scope, type Tasks } from "@kubelet-ts/base";
-import type { Container, Pod, PodUid } from "@kubelet-ts/kube-model";
+import { findContainer, type Container, type Pod, type PodUid } from "@kubelet-ts/kube-model";
 import { fetchPullSecrets, type SecretLookup } from "./pull-secrets.ts";
 import type { Pulled, Pulls } from "./pulls.ts";
 import { targetOf, type Target } from "./target.ts";
@@ -15,7 +15,7 @@ export interface EarlyPulls {
   /** Only the first call for a pod does anything. */
   begin(pod: Pod, signal: AbortSignal): void;
   /** Hands a container its early pull, once. */
-  claim(uid: PodUid, container: Container): EarlyPull | undefined;
+  claim(pod: Pod, container: Container): EarlyPull | undefined;
   forget(uid: PodUid): void;
 }
 
@@ -79,7 +79,10 @@ export function createEarlyPulls({ pulls, secret, tasks, clock, logger }: EarlyP
         byContainer.set(container.name, start(target, createScope(signal)));
       }
     },
-    claim(uid, { name }) {
+    claim(pod, { name, image }) {
+      // An image volume is asked for in the name of the container that mounts it, whose own pull must go on.
+      if (findContainer(pod, name)?.image !== image) return undefined;
+      const { uid } = pod.metadata;
       const early = pods.get(uid)?.get(name);
       pods.get(uid)?.delete(name);
       return early;

@@ -204,6 +204,18 @@ describe("limits", () => {
 });
 
 describe("early pulls", () => {
+  test("an image that a container mounts leaves that container its early pull", async () => {
+    const { clock, puller, ensure, pulled } = setUp();
+    const pod = podOf("p", { image: "a:1", imagePullPolicy: "Always" });
+    puller.prefetch(pod, forever());
+    await clock.advance(500);
+    await clock.drive(puller.ensure(pod, { name: "main", image: "busybox:1" }, {}, forever()));
+    await clock.advance(2000);
+    const before = pulled().length;
+    expect(await ensure(pod)).toMatchObject({ kind: "ready" });
+    expect(pulled()).toHaveLength(before);
+  });
+
   const always = { image: "a:1", imagePullPolicy: "Always" };
   const initContainers = [makeContainer("init", { imagePullPolicy: "Never" })];
 

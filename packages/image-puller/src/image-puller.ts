@@ -188,7 +188,7 @@ export function createImagePuller(options: ImagePullerOptions): ImagePuller {
         const message = `Failed to apply default image tag ${quoted}: couldn't parse image name ${quoted}: ${target.message}`;
         return refuse(turn, "InspectFailed", "InvalidImageName", message);
       }
-      const early = earlyPulls.claim(pod.metadata.uid, container);
+      const early = earlyPulls.claim(pod, container);
       try {
         return await obtain(turn, target, early);
       } catch (error) {
