@@ -44,6 +44,7 @@ test("a change of the memory request alone is a resize, and its end is announced
   expect(node.main()).toMatchObject({ restartCount: 0, resources: sized("2Ki", "64Mi") });
   expect(node.progress()).toBeUndefined();
   expect(node.completions()).toMatchObject([{ count: 1, message: expect.stringContaining('"memory":"2Ki"') }]);
+  expect(node.cri.requests("updatePodSandboxResources")).toHaveLength(1);
 });
 
 test("RestartContainer restarts once for a memory request, also one that changed while the agent was away", async () => {

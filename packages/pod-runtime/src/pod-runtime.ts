@@ -14,6 +14,7 @@ import {
   type Wait,
 } from "@kubelet-ts/kube-model";
 import { removeContainer, removePod } from "./actions/remove.ts";
+import { resizeSandbox } from "./actions/resize.ts";
 import { createContext } from "./context.ts";
 import { discoverPods, runningPods, type FoundPod, type RunningPod } from "./discovery.ts";
 import { exec, type ExecResult } from "./exec.ts";
@@ -52,6 +53,8 @@ export interface PodRuntime extends Service {
   hasFinished(pod: Pod): boolean;
   /** Whether a running container's resources differ from its spec. */
   isResizing(pod: Pod): boolean;
+  /** Tells the runtime a pod's new totals. Call it once the pod's cgroup has them. A refusal is only logged. */
+  resizeSandbox(pod: Pod, signal: AbortSignal): Promise<void>;
   /** Frees the disk that a stopped pod's containers and logs take. Their last states are still observed. */
   discardContainers(pod: Pod, signal: AbortSignal): Promise<void>;
   /** Removes a stopped pod's containers, logs and folder, and forgets it. */
@@ -191,6 +194,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
     hasFinished: (pod) => hasRunItsCourse({ ...recordOf(pod), pod }),
     isResizing,
+    resizeSandbox: (pod, signal) => resizeSandbox(context, pod, recordOf(pod).observed, signal),
     async discardContainers(pod, signal) {
       for (const instance of (await observe(pod, signal)).containers) {
         if (instance.state !== "removed") await removeContainer(context, pod, instance, signal);

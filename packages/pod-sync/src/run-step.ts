@@ -77,10 +77,10 @@ export async function runStep(
   const waits = [...waitsOf(podRuntime.sync(pod, { probes, holds })), ...cgroup.lags];
   logs.track(uid, observed);
   const resize = resizeReport(desired, grant, resizing || cgroup.lags.length > 0, waits);
-  if (!resize.inProgress && showsResizeInProgress(status.get(uid) ?? pod.status)) {
-    events.record(podReference(pod), "Normal", "ResizeCompleted", describeResize(pod));
-  }
+  const hasResized = !resize.inProgress && showsResizeInProgress(status.get(uid) ?? pod.status);
+  if (hasResized) events.record(podReference(pod), "Normal", "ResizeCompleted", describeResize(pod));
   status.report({ pod, mirror, observed, waits, probes, resize, stage: "running" });
+  if (hasResized) await podRuntime.resizeSandbox(pod, signal);
 
   for (const { reason, message } of waits) {
     const begins = ANNOUNCED_REASONS.has(reason) && !lastWaits.some((last) => last.reason === reason);

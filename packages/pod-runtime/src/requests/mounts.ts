@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { MountPropagation, type MountSchema } from "@kubelet-ts/cri-client/api";
-import { createExpander, goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
+import { climbs, createExpander, goQuote, type Container, type Pod, type VolumeMount } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import { configError } from "./config-error.ts";
 import { hostNetworkHostsFile, podHostsFile } from "./hostname.ts";
@@ -30,7 +30,7 @@ function subPathOf({ subPath = "", subPathExpr }: VolumeMount, environment: Read
   // A variable may hold a secret, so an error shows the path as it was written.
   const written = subPathExpr || subPath;
   if (path.startsWith("/")) throw configError(`error SubPath \`${written}\` must not be an absolute path`);
-  if (path.split("/").includes("..")) {
+  if (climbs(path)) {
     throw configError(`unable to provision SubPath \`${written}\`: must not contain '..'`);
   }
   return path;

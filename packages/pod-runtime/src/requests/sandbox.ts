@@ -98,7 +98,7 @@ export async function sandboxRequestOf(
     linux: {
       ...sandboxResources(pod, { settings, kernel: await context.kernel(), capacity: node.capacity() }),
       cgroupParent: context.cgroupParentOf(pod),
-      securityContext: sandboxSecurity(pod, idMapping),
+      securityContext: sandboxSecurity(pod, { idMapping, volumeGroups: context.volumes.groupsOf(uid) }),
       sysctls: Object.fromEntries(sysctls.map((sysctl) => [dottedSysctl(sysctl.name), sysctl.value])),
     },
   });

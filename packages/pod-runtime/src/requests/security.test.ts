@@ -66,7 +66,7 @@ test("only an unmasked procMount lifts the masks", () => {
 test("a sandbox is privileged if any container is, and shares the namespaces that the pod asks for", () => {
   const initContainers = [makeContainer("init", { securityContext: { privileged: true } })];
   expect(
-    sandboxSecurity(makePod("p", { initContainers, hostIPC: true, shareProcessNamespace: true }), undefined),
+    sandboxSecurity(makePod("p", { initContainers, hostIPC: true, shareProcessNamespace: true }), {}),
   ).toMatchObject({
     privileged: true,
     namespaceOptions: { network: NamespaceMode.POD, ipc: NamespaceMode.NODE, pid: NamespaceMode.POD },
@@ -76,6 +76,7 @@ test("a sandbox is privileged if any container is, and shares the namespaces tha
 test("the groups of a pod's volumes come after its own, and not twice", () => {
   const { supplementalGroups } = security({ fsGroup: 1, supplementalGroups: [2] }, {}, { volumeGroups: [2, 3] });
   expect(supplementalGroups).toEqual([1n, 2n, 3n]);
+  expect(sandboxSecurity(makePod(), { volumeGroups: [3] }).supplementalGroups).toEqual([3n]);
 });
 
 test.each([

@@ -110,10 +110,13 @@ function checkNonRoot(pod: Pod, container: Container, runAsUser: number | undefi
   );
 }
 
-export function sandboxSecurity(pod: Pod, idMapping: IdMapping | undefined): SandboxSecurity {
+export function sandboxSecurity(
+  pod: Pod,
+  { idMapping, volumeGroups }: Pick<SecuritySources, "idMapping" | "volumeGroups">,
+): SandboxSecurity {
   const { runAsUser, runAsGroup, seLinuxOptions } = pod.spec.securityContext ?? {};
   return {
-    ...groupsOf(pod),
+    ...groupsOf(pod, volumeGroups),
     namespaceOptions: namespacesOf(pod, idMapping),
     privileged: allContainers(pod).some((container) => container.securityContext?.privileged),
     runAsUser: boxed(runAsUser),
