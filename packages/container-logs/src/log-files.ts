@@ -1,6 +1,13 @@
 import { basename, dirname } from "node:path/posix";
-import { codeOf, formatTime, parseTime } from "@kubelet-ts/base";
+import { codeOf, formatTime, parseTime, type Cancel, type Clock } from "@kubelet-ts/base";
 import type { Files, OpenFile } from "@kubelet-ts/host";
+import type { Gzip } from "./gzip.ts";
+
+export interface LogPorts {
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly gzip: Gzip;
+}
 
 /** The time in a rotated file's name, as in `0.log.20250131-235959.gz`. Stamps sort as text, and "" before all. */
 export type Stamp = string;
@@ -22,6 +29,14 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
+  }
+}
+
+export function tryWatch(files: Files, path: string, onChange: () => void): Cancel | undefined {
+  try {
+    return files.watch(path, onChange);
+  } catch {
+    return undefined;
   }
 }
 

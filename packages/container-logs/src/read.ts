@@ -1,18 +1,10 @@
 import { dirname } from "node:path/posix";
-import { createWakeup, KubeletError, sleep, type Cancel, type Clock, type Watched } from "@kubelet-ts/base";
-import type { Files } from "@kubelet-ts/host";
-import type { Gzip } from "./gzip.ts";
-import { blocksOf } from "./log-files.ts";
+import { createWakeup, KubeletError, sleep, type Watched } from "@kubelet-ts/base";
+import { blocksOf, tryWatch, type LogPorts } from "./log-files.ts";
 import { decodeRecords, type LogRecord } from "./record.ts";
 import { render, type LogQuery } from "./render.ts";
 import { segmentsOf, type Segment, type Segments } from "./segments.ts";
 import { BEGINNING, findTail, type Start } from "./start.ts";
-
-export interface LogPorts {
-  readonly files: Files;
-  readonly clock: Clock;
-  readonly gzip: Gzip;
-}
 
 /** One request for one log. */
 export interface Reading extends LogPorts {
@@ -31,14 +23,6 @@ const UNWATCHED_RECHECK_MS = 2000;
 const WATCHED_RECHECK_MS = 60_000;
 /** A file's modification time is coarser than the times of its records. */
 const MTIME_SLACK_MS = 2000;
-
-export function tryWatch(files: Files, path: string, onChange: () => void): Cancel | undefined {
-  try {
-    return files.watch(path, onChange);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A compressed file cannot be entered in the middle, so what comes before the position is read and dropped. */
 async function* contentFrom(

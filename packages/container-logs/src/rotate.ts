@@ -1,6 +1,5 @@
 import type { Limiter } from "@kubelet-ts/base";
-import { blocksOf, ifPresent, listStamps, nextStamp, rotatedPaths, type Stamp } from "./log-files.ts";
-import type { LogPorts } from "./read.ts";
+import { blocksOf, ifPresent, listStamps, nextStamp, rotatedPaths, type LogPorts, type Stamp } from "./log-files.ts";
 
 /** The log of one running container. */
 export interface RotatingLog extends LogPorts {

@@ -1,5 +1,5 @@
 import { createWakeup, sleep, type Logger } from "@kubelet-ts/base";
-import { tryWatch } from "./read.ts";
+import { tryWatch } from "./log-files.ts";
 import { rotate, type RotatingLog } from "./rotate.ts";
 
 export interface RotationPolicy {
