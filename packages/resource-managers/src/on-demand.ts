@@ -8,6 +8,7 @@ import {
   type Tasks,
 } from "@kubelet-ts/base";
 import type { Files } from "@kubelet-ts/host";
+import { wasSetAside } from "./checkpoint/checkpoint-file.ts";
 import type { FoundContainer } from "./provider.ts";
 
 export interface OnDemandOptions<Manager> {
@@ -54,7 +55,8 @@ export function createOnDemand<Manager extends Service>(options: OnDemandOptions
   const hasCheckpoint = (): Promise<boolean> =>
     files.readText(checkpointPath).then(
       (text) => !options.isBlank(text),
-      (error: unknown) => codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR",
+      (error: unknown) =>
+        (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") || wasSetAside(checkpointPath, files),
     );
 
   return {

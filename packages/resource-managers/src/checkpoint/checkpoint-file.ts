@@ -9,11 +9,18 @@ export type Loaded<State> =
 export interface CheckpointFile {
   /**
    * `decode` throws to say why the file is of no use: a wrong shape, a wrong checksum, another policy. Such a file is
-   * renamed to `PATH.set-aside`, with a warning.
+   * renamed to `PATH.set-aside`, with a warning, and every load says `set-aside` until another has taken its place.
    */
   load<State>(decode: (json: unknown) => State): Promise<Loaded<State>>;
   /** Resolves once this document, or a later one, is on disk. Writes take turns, and a burst shares one. */
   save(document: object): Promise<void>;
+}
+
+const asidePathOf = (path: string): string => `${path}.set-aside`;
+
+/** For a checkpoint that is missing: a crash or a full disk may have kept the one set aside from being replaced. */
+export async function wasSetAside(path: string, files: Files): Promise<boolean> {
+  return (await files.lstat(asidePathOf(path))) !== undefined;
 }
 
 export function createCheckpointFile(path: string, files: Files, logger: Logger): CheckpointFile {
@@ -31,7 +38,7 @@ export function createCheckpointFile(path: string, files: Files, logger: Logger)
   }
 
   async function setAside(reason: string): Promise<void> {
-    const movedTo = `${path}.set-aside`;
+    const movedTo = asidePathOf(path);
     try {
       await files.removeTree(movedTo);
       await files.rename(path, movedTo);
@@ -54,7 +61,7 @@ export function createCheckpointFile(path: string, files: Files, logger: Logger)
         written = JSON.stringify(json);
         return { kind: "loaded", state };
       } catch (error) {
-        if (codeOf(error) === "ENOENT") return { kind: "absent" };
+        if (codeOf(error) === "ENOENT") return { kind: (await wasSetAside(path, files)) ? "set-aside" : "absent" };
         await setAside(messageOf(error));
         return { kind: "set-aside" };
       }

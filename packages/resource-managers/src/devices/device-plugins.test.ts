@@ -323,3 +323,17 @@ test("after a torn checkpoint any resource may be a plugin's for five minutes, a
   await boot();
   expect(await admit(podWith("late"))).toBe("");
 });
+
+test("a torn checkpoint is remembered even if the agent stops before it can write another", async () => {
+  const { clock, host, boot, admit } = setUp();
+  host.put(CHECKPOINT_PATH, '{"Data":{"Pod');
+  host.intercept = (operation) => (operation === "writeAtomic" ? Promise.reject(new Error("ENOSPC")) : undefined);
+  await boot();
+  expect(host.now.stat(CHECKPOINT_PATH)).toBeUndefined();
+  host.intercept = undefined;
+  await boot();
+  expect(await admit(podWith("early"))).toBe("WaitingForDevicePlugin");
+  await clock.advance(300_000);
+  await boot();
+  expect(await admit(podWith("late"))).toBe("");
+});
