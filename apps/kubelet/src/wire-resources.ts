@@ -53,7 +53,7 @@ export async function wireResources(wiring: Wiring, devices: readonly ResourcePr
         ...common,
         grpc: ports.grpc,
         load: async () =>
-          (await ports.loadPodResources()).podResourcesService({ ...observers.podResources, managers, pods }),
+          (await ports.loadPodResources()).podResourcesServices({ ...observers.podResources, managers, pods }),
       });
       return runTogether(managers, socket, { run: markThoseOff }, ...(placement ? [placement] : []));
     },

@@ -68,11 +68,11 @@ export function recordPodResourcesRequests(registry: Registry): Observers["podRe
   const total = counter("requests_total", "Calls of the pod resources API.");
   const byMethod = { list: counters("list"), get: counters("get"), get_allocatable: counters("get_allocatable") };
   return {
-    onRequest({ method, failed }) {
+    onRequest({ version, method, failed }) {
       const [requests, errors] = byMethod[method];
-      total.add(["v1"]);
-      requests?.add(["v1"]);
-      if (failed) errors?.add(["v1"]);
+      total.add([version]);
+      requests?.add([version]);
+      if (failed) errors?.add([version]);
     },
   };
 }

@@ -9,4 +9,4 @@ export type { ResourceHints, TopologyHint } from "./topology/hints.ts";
 export { markUnmanaged } from "./checkpoint/unmanaged.ts";
 export type { CpuPools, PlacementObserver, PodResourcesRequest } from "./observer.ts";
 export { checkReservedCpus } from "./online-cpus.ts";
-export { createPodResourcesSocket } from "./pod-resources/socket.ts";
+export { createPodResourcesSocket, type PodResourcesSocketOptions } from "./pod-resources/socket.ts";

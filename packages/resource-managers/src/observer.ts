@@ -24,6 +24,7 @@ export interface PlacementObserver {
 }
 
 export interface PodResourcesRequest {
+  readonly version: "v1" | "v1alpha1";
   readonly method: "list" | "get" | "get_allocatable";
   readonly failed: boolean;
 }

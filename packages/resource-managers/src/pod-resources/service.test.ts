@@ -1,11 +1,11 @@
-import { createRecordingLogger, createVirtualClock, start } from "@kubelet-ts/base/testing";
+import { createVirtualClock, start } from "@kubelet-ts/base/testing";
 import { createFakeHost } from "@kubelet-ts/host/testing";
-import { createLayout } from "@kubelet-ts/kube-model";
 import { makePod } from "@kubelet-ts/kube-model/testing";
 import { PodResourcesLister } from "@kubelet-ts/plugins/pod-resources";
+import { PodResourcesLister as AlphaLister } from "@kubelet-ts/plugins/pod-resources-v1alpha1";
 import { createFakeGrpc } from "@kubelet-ts/plugins/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { podResourcesService } from "./service.ts";
+import { podResourcesServices } from "./service.ts";
 import { createPodResourcesSocket } from "./socket.ts";
 
 const HOLDINGS = {
@@ -25,19 +25,18 @@ test("loads at the first call, and tells every kind of hardware", async () => {
   async function load() {
     requests.push("load");
     const managers = { holdings: () => HOLDINGS, allocatable: () => HOLDINGS };
-    return podResourcesService({
+    return podResourcesServices({
       managers,
       pods: () => [makePod("p")],
       onRequest: (request) => requests.push(request),
     });
   }
-  onTestFinished(
-    start(createPodResourcesSocket({ load, grpc, host, layout: createLayout(), logger: createRecordingLogger() })).stop,
-  );
+  onTestFinished(start(createPodResourcesSocket({ load, grpc, host, clock })).stop);
   await clock.advance(0);
   expect([requests, host.now.stat("/var/lib/kubelet/pod-resources")?.mode]).toEqual([[], 0o750]);
 
-  const api = grpc.dial("/var/lib/kubelet/pod-resources/kubelet.sock").client(PodResourcesLister);
+  const connection = grpc.dial("/var/lib/kubelet/pod-resources/kubelet.sock");
+  const api = connection.client(PodResourcesLister);
   const hardware = {
     cpuIds: [2n, 3n],
     memory: [{ memoryType: "memory", size: 2n ** 40n, topology: { nodes: [{ ID: 0n }, { ID: 1n }] } }],
@@ -56,10 +55,14 @@ test("loads at the first call, and tells every kind of hardware", async () => {
   await expect(clock.drive(api.get({ podName: "p", podNamespace: "other" }))).rejects.toThrow(
     "pod p in namespace other not found",
   );
+  expect((await clock.drive(connection.client(AlphaLister).list({}))).podResources).toMatchObject([
+    { name: "p", namespace: "default", containers: [{ name: "main", devices: hardware.devices }] },
+  ]);
   expect(requests).toEqual([
     "load",
-    { method: "list", failed: false },
-    { method: "get_allocatable", failed: false },
-    { method: "get", failed: true },
+    { version: "v1", method: "list", failed: false },
+    { version: "v1", method: "get_allocatable", failed: false },
+    { version: "v1", method: "get", failed: true },
+    { version: "v1alpha1", method: "list", failed: false },
   ]);
 });

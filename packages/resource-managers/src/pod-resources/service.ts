@@ -1,6 +1,7 @@
 import { isSidecar, podKey, type Pod } from "@kubelet-ts/kube-model";
 import { implement, type GrpcService } from "@kubelet-ts/plugins";
 import { PodResourcesLister } from "@kubelet-ts/plugins/pod-resources";
+import { PodResourcesLister as AlphaLister } from "@kubelet-ts/plugins/pod-resources-v1alpha1";
 import type { PodResourcesRequest } from "../observer.ts";
 import type { Holdings } from "../provider.ts";
 import type { ResourceManagers } from "../resource-managers.ts";
@@ -45,7 +46,8 @@ function claimsOf({ claims }: Required<Holdings>): object[] {
   }));
 }
 
-export function podResourcesService({ managers, pods, onRequest }: PodResourcesOptions): GrpcService {
+/** One service for each version of the API. */
+export function podResourcesServices({ managers, pods, onRequest }: PodResourcesOptions): GrpcService[] {
   function describe(pod: Pod): object {
     const sidecars = pod.spec.initContainers?.filter((container) => isSidecar(pod, container)) ?? [];
     const containers = [...sidecars, ...pod.spec.containers].map((container) => {
@@ -55,20 +57,24 @@ export function podResourcesService({ managers, pods, onRequest }: PodResourcesO
     return { name: pod.metadata.name, namespace: pod.metadata.namespace, containers };
   }
 
-  return implement(PodResourcesLister, {
-    list() {
-      onRequest?.({ method: "list", failed: false });
-      return { podResources: pods().map(describe) };
-    },
+  /** The older version's messages have a part of the same fields, and leave out the rest. */
+  function list(version: PodResourcesRequest["version"]): object {
+    onRequest?.({ version, method: "list", failed: false });
+    return { podResources: pods().map(describe) };
+  }
+
+  const current = implement(PodResourcesLister, {
+    list: () => list("v1"),
     getAllocatableResources() {
-      onRequest?.({ method: "get_allocatable", failed: false });
+      onRequest?.({ version: "v1", method: "get_allocatable", failed: false });
       return hardwareOf(managers.allocatable());
     },
     get({ podName, podNamespace }) {
       const pod = pods().find((each) => podKey(each) === `${podNamespace}/${podName}`);
-      onRequest?.({ method: "get", failed: !pod });
+      onRequest?.({ version: "v1", method: "get", failed: !pod });
       if (!pod) throw new Error(`pod ${podName} in namespace ${podNamespace} not found`);
       return { podResources: describe(pod) };
     },
   });
+  return [current, implement(AlphaLister, { list: () => list("v1alpha1") })];
 }
