@@ -38,7 +38,7 @@ export interface FakeConditions {
   networkReady: boolean;
   /** How long each call takes before it acts. */
   latencyMs: number;
-  /** Asked at each start. Where it gives nothing, the command decides: see `behaviour.ts`. */
+  /** Asked at each start. Where it gives nothing, the command decides: see the README. */
   behaviour: (container: FakeContainer) => ContainerBehaviour | undefined;
   exec: (container: FakeContainer, command: readonly string[]) => ExecOutcome | undefined;
 }
