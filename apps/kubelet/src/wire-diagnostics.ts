@@ -1,4 +1,4 @@
-import { untilAborted, type Service } from "@kubelet-ts/base";
+import { lazy, untilAborted, type Service } from "@kubelet-ts/base";
 import { kubeletVersion, type KubeletConfig } from "@kubelet-ts/config";
 import {
   createJournal,
@@ -24,11 +24,8 @@ export interface DiagnosticParts {
 
 function profileRoutes({ load, clock }: Ports): ExtraRoute[] {
   if (!load) return [];
-  let handler: Promise<ExtraRoute["handle"]> | undefined;
-  const handle: ExtraRoute["handle"] = async (call) => {
-    handler ??= load.profiles().then(({ createProfileHandler }) => createProfileHandler({ clock }));
-    return (await handler)(call);
-  };
+  const handler = lazy(async () => (await load.profiles()).createProfileHandler({ clock }));
+  const handle: ExtraRoute["handle"] = async (call) => (await handler())(call);
   return [{ path: "/debug/pprof/", subresource: "proxy", handle }];
 }
 

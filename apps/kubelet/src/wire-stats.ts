@@ -1,4 +1,4 @@
-import { createTasks, type Service } from "@kubelet-ts/base";
+import { createTasks, lazy, type Service } from "@kubelet-ts/base";
 import type { ExtraRoute } from "@kubelet-ts/server-api";
 import type { Stats } from "@kubelet-ts/stats";
 import { statsRoutes } from "@kubelet-ts/stats/routes";
@@ -15,7 +15,6 @@ export interface StatsParts extends Service {
 export function wireStats({ config, ports, common }: Wiring, node: NodeParts, pods: PodParts): StatsParts {
   const { podsCgroup, parentOf } = node.cgroups;
   const tasks = createTasks();
-  let loading: Promise<Stats> | undefined;
 
   async function start(): Promise<Stats> {
     const { createStats } = await ports.loadStats();
@@ -40,7 +39,7 @@ export function wireStats({ config, ports, common }: Wiring, node: NodeParts, po
     return stats;
   }
 
-  const load = (): Promise<Stats> => (loading ??= start());
+  const load = lazy(start);
 
   return { load, run: tasks.run, routes: statsRoutes(load) };
 }

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { KubeletError, silentLogger, type Logger, type Service } from "@kubelet-ts/base";
+import { KubeletError, lazy, silentLogger, type Logger, type Service } from "@kubelet-ts/base";
 import { systemHost, systemNetwork, type Host, type HttpHandler, type Network } from "@kubelet-ts/host";
 
 /** Not under the root folder, so that `kubelet explain` finds it without the agent's flags. */
 export const EXPLAIN_SOCKET = "/run/kubelet-ts/explain.sock";
 
 export interface ListenerOptions {
-  /** Called at the first request. */
+  /** Called at the first request, and at the next if it fails. */
   load: () => Promise<HttpHandler>;
   network?: Pick<Network, "dial" | "serve">;
   host?: Pick<Host, "files">;
@@ -16,8 +16,8 @@ export interface ListenerOptions {
 const LIMITS = { maxHeaderBytes: 64 * 1024, maxConnections: 64 };
 
 function onFirstUse(load: ListenerOptions["load"]): HttpHandler {
-  let handler: Promise<HttpHandler> | undefined;
-  return async (request) => (await (handler ??= load()))(request);
+  const handler = lazy(load);
+  return async (request) => (await handler())(request);
 }
 
 /** Pods run without it, so a failure to listen is only logged. */
