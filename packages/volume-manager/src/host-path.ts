@@ -1,5 +1,5 @@
 import type { FileKind, Foreign } from "@kubelet-ts/host";
-import { goQuote, type Volume } from "@kubelet-ts/kube-model";
+import { climbs, goQuote, type Volume } from "@kubelet-ts/kube-model";
 import type { Attempt, ReadyVolume, StorageKind } from "./volume-kind.ts";
 
 const TYPES = new Map<string, { kind: FileKind; noun: string }>([
@@ -12,19 +12,17 @@ const TYPES = new Map<string, { kind: FileKind; noun: string }>([
   ["BlockDevice", { kind: "blockDevice", noun: "block device" }],
 ]);
 
-export function climbs(path: string): boolean {
-  return path.split("/").includes("..");
-}
-
 async function checkType(foreign: Foreign, path: string, type: string, signal: AbortSignal): Promise<void> {
   const expected = TYPES.get(type);
   if (!expected) throw new Error(`${goQuote(type)} is not a hostPath type`);
-  const found = await foreign.stat(path, signal);
-  if (!found && type === "DirectoryOrCreate") await foreign.makeDir(path, { mode: 0o755 }, signal);
-  // Someone may have made and filled the file since that look.
-  else if (!found && type === "FileOrCreate") await foreign.touch(path, { mode: 0o644 }, signal);
-  else if (found?.kind !== expected.kind)
-    throw new Error(`hostPath type check failed: ${path} is not a ${expected.noun}`);
+  let found = await foreign.stat(path, signal);
+  if (!found && type.endsWith("OrCreate")) {
+    // Someone may have made the path since that look. Neither call changes what is there, and its kind is checked.
+    if (expected.kind === "directory") await foreign.makeDir(path, { mode: 0o755 }, signal);
+    else await foreign.touch(path, { mode: 0o644 }, signal);
+    found = await foreign.stat(path, signal);
+  }
+  if (found?.kind !== expected.kind) throw new Error(`hostPath type check failed: ${path} is not a ${expected.noun}`);
 }
 
 /** The host's files are never given a pod's group or SELinux label. */

@@ -1,13 +1,13 @@
 import { codeOf } from "@kubelet-ts/base";
 import type { FileKind } from "@kubelet-ts/host";
-import { goQuote, podReference, type EventRecorder, type Pod, type PodUid } from "@kubelet-ts/kube-model";
+import { climbs, goQuote, podReference, type EventRecorder, type Pod, type PodUid } from "@kubelet-ts/kube-model";
 import { deviceLinkOf, DEVICES_FOLDER, linkDevice, pinDevice } from "./block.ts";
 import { listIfPresent, makeMountPoint, usersOf, type Disk } from "./disk.ts";
 import { applyFsGroup } from "./fs-group.ts";
-import { climbs } from "./host-path.ts";
 import { createTurns } from "./turns.ts";
 import {
   checkSharing,
+  mountOptionsOf,
   PLUGINS,
   termsOf,
   type Attempt,
@@ -59,7 +59,7 @@ export function localKind(disk: Disk, events: EventRecorder): StorageKind {
   async function bindFolder(storage: Storage, path: string, pod: Pod, attempt: Attempt): Promise<ReadyVolume> {
     const { name } = storage;
     const { signal } = attempt;
-    const { mountOptions = [] } = termsOf(storage);
+    const mountOptions = mountOptionsOf(storage);
     const hostPath = layout.volumeDir(pod.metadata.uid, PLUGINS.local, name);
     const users = await usersOf(disk, await makeMountPoint(files, hostPath));
     if (!users.thisPod) {

@@ -4,8 +4,8 @@ import { makeMountPoint, usersOf, type Disk } from "./disk.ts";
 import { runProgram } from "./programs.ts";
 import {
   checkSharing,
+  mountOptionsOf,
   PLUGINS,
-  termsOf,
   type Attempt,
   type ReadyVolume,
   type Storage,
@@ -27,7 +27,7 @@ export function nfsKind(disk: Disk): StorageKind {
     const users = await usersOf(disk, await makeMountPoint(disk.files, hostPath));
     if (!users.thisPod) {
       checkSharing(storage, users.another);
-      const options = [...(termsOf(storage).mountOptions ?? []), ...(readOnly ? ["ro"] : [])];
+      const options = [...mountOptionsOf(storage), ...(readOnly ? ["ro"] : [])];
       const source = `${isIPv6(server) ? `[${server}]` : server}:${path}`;
       // `mount` hands the source on to its helper, which would take it for options.
       if (source.startsWith("-")) throw new Error(`${JSON.stringify(server)} is not the name of a server`);

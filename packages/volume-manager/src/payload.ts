@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { goQuote } from "@kubelet-ts/kube-model";
-import { climbs } from "./host-path.ts";
+import { climbs, goQuote } from "@kubelet-ts/kube-model";
 
 export interface PayloadFile {
   readonly path: string;

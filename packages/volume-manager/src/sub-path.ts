@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { codeOf, KubeletError, type Logger } from "@kubelet-ts/base";
-import type { Files, Foreign } from "@kubelet-ts/host";
-import { goQuote, type Container, type VolumeMount } from "@kubelet-ts/kube-model";
-import { climbs } from "./host-path.ts";
+import type { FileInfo, Files, Foreign } from "@kubelet-ts/host";
+import { climbs, goQuote, type Container, type VolumeMount } from "@kubelet-ts/kube-model";
 import { unmountIfMounted } from "./disk.ts";
 import type { ReadyVolume } from "./volume-kind.ts";
 
@@ -29,6 +28,14 @@ function targetOf({ podDir, volume, container, mount }: SubPathRequest): string 
   return posix.join(podDir, SUB_PATHS_FOLDER, ...names, String(index));
 }
 
+/** A bind mount of a file that an NFS server has since replaced cannot even be looked at. */
+function lookAtBind(foreign: Foreign, target: string, signal: AbortSignal): Promise<FileInfo | "stale" | undefined> {
+  return foreign.stat(target, signal).catch((error: unknown) => {
+    if (codeOf(error) !== "ESTALE") throw error;
+    return "stale" as const;
+  });
+}
+
 /**
  * Gives a path that shows a part of a volume. The pod's other containers can swap any name in the volume for a symlink
  * at any moment, so the runtime is not given that name but a bind mount, out of their reach, of the file that was checked.
@@ -45,8 +52,11 @@ export async function bindSubPath(
   const target = targetOf(request);
 
   try {
-    const [wanted, bound] = await Promise.all([`${root}/${subPath}`, target].map((each) => foreign.stat(each, signal)));
-    if (wanted && wanted.inode === bound?.inode && wanted.device === bound.device) return target;
+    const [wanted, bound] = await Promise.all([
+      foreign.stat(`${root}/${subPath}`, signal),
+      lookAtBind(foreign, target, signal),
+    ]);
+    if (wanted && bound !== "stale" && wanted.inode === bound?.inode && wanted.device === bound.device) return target;
     if (!wanted)
       await foreign.makeDirBeneath(root, subPath, { mode: (await foreign.stat(root, signal))?.mode }, signal);
     if (bound) {

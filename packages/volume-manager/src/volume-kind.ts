@@ -85,6 +85,12 @@ export function termsOf(storage: Storage): PersistentSpec {
   return storage.claim ? storage.source : {};
 }
 
+/** For a volume that the agent mounts itself. The annotation is older than the field, and wins. CSI does not read it. */
+export function mountOptionsOf(storage: Storage): readonly string[] {
+  const annotated = storage.claim && storage.metadata.annotations?.["volume.beta.kubernetes.io/mount-options"];
+  return annotated?.split(",").filter(Boolean) ?? termsOf(storage).mountOptions ?? [];
+}
+
 /** Throws if another pod has a volume that is for one pod at a time. */
 export function checkSharing(storage: Storage, isUsedByAnother: boolean): void {
   if (isUsedByAnother && termsOf(storage).accessModes?.includes("ReadWriteOncePod"))

@@ -178,6 +178,14 @@ describe("hostPath", () => {
     expect(t.read("/run/lock")).toBe("precious");
   });
 
+  test("FileOrCreate refuses what is not a file, even if it comes just after the path was found missing", async () => {
+    const t = setUp();
+    t.host.intercept = (operation) => {
+      if (operation === "touch") t.host.putSpecial("/run/lock", "fifo");
+    };
+    expect(await t.sync(podWith({ hostPath: { path: "/run/lock", type: "FileOrCreate" } }))).toContain("is not a file");
+  });
+
   test("a failure is an event, and is retried", async () => {
     const t = setUp();
     const pod = podWith({ hostPath: { path: "/late", type: "Directory" } });
@@ -552,6 +560,18 @@ describe("nfs", () => {
   });
 
   test.each([
+    [{}, "hard"],
+    [{ "volume.beta.kubernetes.io/mount-options": "nfsvers=4.1,soft" }, "nfsvers=4.1,soft"],
+  ])("a PersistentVolume with the annotations %j is mounted with %s", async (annotations, options) => {
+    const t = withHelper();
+    t.claims.set("data", { metadata: { uid: "c" }, spec: { volumeName: "pv" }, status: { phase: "Bound" } });
+    const spec = { claimRef: { uid: "c" }, nfs: { server: "server", path: "/" }, mountOptions: ["hard"] };
+    t.persistent.set("pv", { metadata: { annotations }, spec });
+    await t.sync(podWith({ persistentVolumeClaim: { claimName: "data" } }));
+    expect(t.mount.mock.calls[0]![0]).toEqual(["-t", "nfs", "-o", options, "server:/", dirOf("nfs", "pv")]);
+  });
+
+  test.each([
     ["server", "mount failed: exit status 32: mount.nfs: access denied"],
     ["-osuid", '"-osuid" is not the name of a server'],
   ])("a failure with the server %s is named", async (server, message) => {
@@ -629,6 +649,18 @@ describe("subPath", () => {
     expect(t.read(TARGET)).toBe("1");
     await t.source(configured, "a");
     expect([t.read(TARGET), t.mounts().length]).toEqual(["2", 1]);
+  });
+
+  test("a bind mount that has gone stale is made again", async () => {
+    const t = setUp();
+    await t.sync(pod);
+    await t.source(pod, "a");
+    t.host.intercept = (operation, path) => {
+      if (path !== TARGET) return;
+      if (operation === "unmount") t.host.intercept = undefined;
+      else throw new KubeletError("ESTALE", "stale file handle");
+    };
+    expect([(await t.source(pod, "a")).hostPath, t.mounts().length, t.host.intercept]).toEqual([TARGET, 1, undefined]);
   });
 
   test.each(["/etc", "../..", "out", "out/hosts", "out/new"])("%s does not lead out of the volume", async (subPath) => {
