@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "@kubelet-ts/kube-model";
+import { climbs, isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from "@kubelet-ts/kube-model";
 import {
   forbidden,
   ignored,
@@ -18,8 +18,6 @@ import {
   type Fields,
   type Shape,
 } from "./shape.ts";
-
-const climbs = (path: string): boolean => path.split("/").includes("..");
 
 export const dnsLabel = textWhere("up to 63 lower-case letters, digits and inner dashes", isDnsLabel);
 export const dnsSubdomain = textWhere("up to 253 lower-case letters, digits, inner dashes and dots", isDnsSubdomain);

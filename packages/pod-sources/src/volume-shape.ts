@@ -1,3 +1,4 @@
+import { climbs } from "@kubelet-ts/kube-model";
 import {
   apiReference,
   dnsLabel,
@@ -30,7 +31,7 @@ const defaultMode = orElse(mode, 0o644);
 // Names that start with two dots are the atomic writer's own.
 const itemPath = textWhere(
   "a relative path that has no '..' and does not start with it",
-  (path) => !/^(?:\/|\.\.)/.test(path) && !path.split("/").includes(".."),
+  (path) => !/^(?:\/|\.\.)/.test(path) && !climbs(path),
 );
 
 const items = listOf(

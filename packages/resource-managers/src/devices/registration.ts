@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import { codeOf, KubeletError, messageOf, sleep, type Cancel } from "@kubelet-ts/base";
-import { isQualifiedName } from "@kubelet-ts/kube-model";
+import { isExtendedResource, isQualifiedName } from "@kubelet-ts/kube-model";
 import { implement, type GrpcConnection, type GrpcService, type Plugin, type PluginHandler } from "@kubelet-ts/plugins";
 import { DevicePlugin, Registration, type DevicePluginOptions } from "@kubelet-ts/plugins/device-plugin";
 import type { Inventory } from "./inventory.ts";
 import { PLUGIN_FOLDER } from "./names.ts";
 import type { DeviceContext } from "./options.ts";
-import { isExtendedResource } from "./requests.ts";
 
 /** The two ways in which a device plugin can register. */
 export interface Doors {

@@ -1,10 +1,5 @@
-import { wholeUnits, type Container, type Pod } from "@kubelet-ts/kube-model";
+import { isExtendedResource, wholeUnits, type Container, type Pod } from "@kubelet-ts/kube-model";
 import { sizedContainers } from "../reserve.ts";
-
-/** The kind of name that a device plugin may offer. */
-export function isExtendedResource(name: string): boolean {
-  return name.includes("/") && !name.includes("kubernetes.io/") && !name.startsWith("requests.");
-}
 
 /** How many units of each extended resource. Such a request always equals its limit. */
 export function countsOf({ resources }: Container): Map<string, number> {
