@@ -39,23 +39,33 @@ function recipeOf({ name, configMap, secret, downwardAPI, projected }: Volume): 
   return projected && { ...inMemory, plugin: PLUGINS.projected, projections: projected.sources ?? [] };
 }
 
+interface Fetched {
+  readonly files: PayloadFile[];
+  /** When a token is to be renewed, on each clock: the machine may sleep, or have its time set back. */
+  readonly due?: { readonly atMs: number; readonly monotonicMs: number };
+}
+
 function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
   const { makeScratch, writer, clock } = context;
   const { name, projections, defaultMode = DEFAULT_MODE } = recipe;
   /** A source that fails keeps its last files, so that a deleted ConfigMap cannot let the token beside it expire. */
-  const lastGood: ({ files: PayloadFile[]; refreshAtMs?: number } | undefined)[] = projections.map(() => undefined);
+  const lastGood: (Fetched | undefined)[] = projections.map(() => undefined);
   let folder: string | undefined;
   let inherited: PayloadFile[] | undefined;
   let written: Payload | undefined;
+
+  const leftMsOf = ({ due }: Partial<Fetched> = {}): number | undefined =>
+    due && Math.min(due.atMs - clock.nowMs(), due.monotonicMs - clock.monotonicMs());
 
   /** Gives what went wrong. */
   async function fetchAll(pod: Pod, signal: AbortSignal): Promise<string[]> {
     const collect = createCollector();
     const outcomes = await Promise.allSettled(
       projections.map(async (projection, index) => {
-        if (clock.nowMs() < (lastGood[index]?.refreshAtMs ?? 0)) return;
-        const { files, refreshAtMs } = await project(context, pod, projection, defaultMode, signal);
-        lastGood[index] = { files: collect(files), refreshAtMs };
+        if ((leftMsOf(lastGood[index]) ?? 0) > 0) return;
+        const { files, refreshAtMs: atMs } = await project(context, pod, projection, defaultMode, signal);
+        const due = atMs === undefined ? undefined : { atMs, monotonicMs: clock.monotonicMs() + atMs - clock.nowMs() };
+        lastGood[index] = { files: collect(files), due };
       }),
     );
     return [
@@ -92,7 +102,7 @@ function createProjectedVolume(context: Context, recipe: Recipe): PodVolume {
       await writer.write(hostPath, payload, pod.spec.securityContext?.fsGroup, signal);
     }
     written = payload;
-    const refreshAtMs = Math.min(...lastGood.map((each) => each?.refreshAtMs ?? Infinity));
+    const refreshAtMs = clock.nowMs() + Math.min(...lastGood.map((each) => leftMsOf(each) ?? Infinity));
     return { name, source: { hostPath, readOnly: true, selinuxRelabel: true }, problem, refreshAtMs };
   }
 

@@ -342,6 +342,16 @@ describe("projected and downward API", () => {
     expect(t.access(`${DIR}/token`)).toBe(access);
   });
 
+  test("a clock that is set back does not delay a token's renewal", async () => {
+    const t = setUp();
+    await t.publish("ca", {});
+    await t.sync(podWith({ projected: { sources } }));
+    t.clock.jump(-600 * MINUTE_MS);
+    await t.publish("ca", { data: { "ca.crt": "pem" } });
+    await t.clock.advance(49 * MINUTE_MS);
+    expect(t.read(`${DIR}/token`)).toBe("token-2");
+  });
+
   test("a token is renewed on time, even when its neighbour is deleted, and is kept while renewal fails", async () => {
     const t = setUp();
     await t.publish("ca", { data: { "ca.crt": "pem" } });
