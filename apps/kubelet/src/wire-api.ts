@@ -62,10 +62,7 @@ export function wireApi(
   observers: Observers,
 ): ApiParts | undefined {
   const { api, clock, random } = ports;
-  if (!api) {
-    if (config.serverTLSBootstrap) ports.logger.warn("serverTLSBootstrap has no effect without --kubeconfig");
-    return undefined;
-  }
+  if (!api) return undefined;
   const logger = ports.logger.named("kube-client");
   const pacing = { qps: config.kubeAPIQPS, burst: config.kubeAPIBurst, clock, random, ...observers.kubeClient };
   const client = createKubeClient({ ...pacing, transport: api.main, logger });

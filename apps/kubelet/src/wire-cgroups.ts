@@ -46,9 +46,6 @@ export async function wireCgroups(
   });
   // A machine that will not do must not be registered first.
   await cgroups.check();
-  if (qosReserved["memory"] && !features.QOSReserved) {
-    ports.logger.warn("qosReserved has no effect without the feature gate QOSReserved");
-  }
   const memoryQos = {
     throttlingFactor: config.memoryThrottlingFactor,
     nodeBytes: wholeUnits(machine.unreserved["memory"]),

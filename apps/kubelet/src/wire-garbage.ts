@@ -22,11 +22,7 @@ export function wireGarbage(
     ...common("container-gc"),
     runtime: ports.cri.runtime,
     policy: () => deadContainerPolicy(config),
-    pods: () =>
-      sync
-        .states()
-        .filter(({ stage }) => stage === "running" || stage === "finished")
-        .map(({ pod, stage }) => ({ pod, observed: sync.observed(pod.metadata.uid), finished: stage === "finished" })),
+    pods: sync.collectable,
   });
   const imageGc = createImageGc({
     ...common("image-gc"),

@@ -43,17 +43,15 @@ export async function wireResources(wiring: Wiring, devices: readonly ResourcePr
     attach({ status }, sync) {
       placement?.checkReservedMemory(status.capacity(), status.allocatable());
       if (placement) sync.onChange((uid) => placement.notice(sync.observed(uid)));
-      const pods = (): Pod[] =>
-        sync
-          .states()
-          .flatMap(({ pod, stage, rejected }) =>
-            stage === "running" || (stage === "stopping" && !rejected) ? [pod] : [],
-          );
       const socket = createPodResourcesSocket({
         ...common,
         grpc: ports.grpc,
         load: async () =>
-          (await ports.loadPodResources()).podResourcesServices({ ...observers.podResources, managers, pods }),
+          (await ports.loadPodResources()).podResourcesServices({
+            ...observers.podResources,
+            managers,
+            pods: sync.admitted,
+          }),
       });
       return runTogether(managers, socket, { run: markThoseOff }, ...(placement ? [placement] : []));
     },

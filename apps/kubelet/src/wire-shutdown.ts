@@ -20,11 +20,7 @@ export async function wireShutdown(
       shutdownGracePeriod === 0
         ? shutdownGracePeriodByPodPriority
         : criticalLast(shutdownGracePeriod, shutdownGracePeriodCriticalPods),
-    pods: {
-      ...sync,
-      unreleased: () =>
-        sync.states().flatMap(({ pod, stage }) => (["finished", "removing"].includes(stage) ? [] : pod)),
-    },
+    pods: sync,
   });
   admission.add(shutdown.admit);
   shutdown.shuttingDown.onChange((begun) => onProblems(begun ? ["node is shutting down"] : []));

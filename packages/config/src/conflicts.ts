@@ -54,3 +54,13 @@ export function* conflicts(config: KubeletConfig, named: (key: string) => string
     yield `${named("runOnce")} needs staticPodPath (--pod-manifest-path) or staticPodURL (--manifest-url)`;
   }
 }
+
+/** Settings that do nothing for want of another. */
+export function* idleSettings(config: KubeletConfig, named: (key: string) => string): Generator<string> {
+  if (config.serverTLSBootstrap && !config.kubeconfig) {
+    yield `${named("serverTLSBootstrap")} has no effect without --kubeconfig`;
+  }
+  if (config.qosReserved["memory"] && !config.features.QOSReserved) {
+    yield `${named("qosReserved")} has no effect without the feature gate QOSReserved`;
+  }
+}

@@ -118,6 +118,14 @@ describe("flags", () => {
     });
   });
 
+  it("warns of a setting that does nothing for want of another", async () => {
+    const { warnings } = await run(["--rotate-server-certificates", "--qos-reserved=memory=50%"]);
+    expect(warnings.slice(-2)).toEqual([
+      "--rotate-server-certificates has no effect without --kubeconfig",
+      "--qos-reserved has no effect without the feature gate QOSReserved",
+    ]);
+  });
+
   it("starts on an older kubelet's command line, with a warning for each flag", async () => {
     const { warnings } = await run(["--container-runtime=remote", "--pod-infra-container-image=pause:3"]);
     expect(warnings).toEqual([

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkGates, resolveGates } from "./feature-gates.ts";
-import { conflicts } from "./conflicts.ts";
+import { conflicts, idleSettings } from "./conflicts.ts";
 import { placementConflicts, withReservedCpus } from "./placement-rules.ts";
 import { fill, type Setting, type Values } from "./setting.ts";
 import {
@@ -57,7 +57,7 @@ export function resolveConfig(given: Layer, findings: Findings): KubeletConfig {
   const gates = checkGates(config.featureGates);
   const named = (key: string): string => given.get(key)?.origin ?? key;
   findings.problems.push(...gates.problems, ...conflicts(config, named), ...placementConflicts(config, named));
-  findings.warnings.push(...gates.warnings);
+  findings.warnings.push(...gates.warnings, ...idleSettings(config, named));
   return config;
 }
 

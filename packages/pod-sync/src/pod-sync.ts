@@ -54,6 +54,12 @@ export interface PodSync extends Service {
   awaitStart(timeoutMs: number, signal: AbortSignal): Promise<string[]>;
   /** The pods that are admitted and not yet being stopped. */
   active(): Pod[];
+  /** The pods that are admitted and have yet to stop, and so hold hardware. */
+  admitted(): Pod[];
+  /** The pods that may still run or hold a volume, wanted or not. */
+  unreleased(): Pod[];
+  /** The pods whose dead containers may be collected: those that are neither being stopped nor removed. */
+  collectable(): { pod: Pod; observed: ObservedPod; finished: boolean }[];
   /** The pods that `evict` would act on. There are none while it is not yet known which are running. */
   evictable(): Pod[];
   /** Resolves once every source has announced its pods. */
@@ -112,6 +118,8 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     }
   }
 
+  const podsWhere = (holds: (state: PodState) => boolean): Pod[] =>
+    workers.list().flatMap((state) => (holds(state) ? [state.pod] : []));
   const withStatus = (pod: Pod): Pod => ({ ...pod, status: status.get(pod.metadata.uid) ?? pod.status });
 
   return {
@@ -128,7 +136,18 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     onChange: workers.onChange,
     stoppingStaticPods: watchStoppingStaticPods(workers),
     awaitStart: (timeoutMs, signal) => awaitStart(parts, workers, timeoutMs, signal),
-    active: () => workers.list().flatMap(({ stage, pod }) => (stage === "running" ? [pod] : [])),
+    active: () => podsWhere(({ stage }) => stage === "running"),
+    admitted: () => podsWhere(({ stage, rejected }) => stage === "running" || (stage === "stopping" && !rejected)),
+    unreleased: () => podsWhere(({ stage }) => stage !== "finished" && stage !== "removing"),
+    collectable: () =>
+      workers
+        .list()
+        .filter(({ stage }) => stage === "running" || stage === "finished")
+        .map(({ pod, stage }) => ({
+          pod,
+          observed: podRuntime.lastObserved(pod.metadata.uid),
+          finished: stage === "finished",
+        })),
     evictable: () => evictablePods(workers.list(), podRuntime.lastObserved),
     synced: (signal) => untilWatched(sources.synced, (synced) => POD_SOURCES.every((name) => synced.has(name)), signal),
     released: (uid, signal) => untilReleased(workers, uid, signal),
