@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { expect } from "vitest";
-import { outputsOf, run, test, uidOf } from "../harness/index.ts";
+import { outputsOf, run, test, uidOf, until } from "../harness/index.ts";
 import { bindClaim, createVolume, mounting } from "../storage/claims.ts";
 import { mountsWith, remove } from "../storage/traces.ts";
 
@@ -29,5 +29,7 @@ test("an nfs volume is mounted with its options, and its data outlives the pod",
   expect(main?.split("\n")).toEqual(["precious", "touch: /inline/new: Read-only file system", ",vers=4.1"]);
   const uid = uidOf(await ns.wait("p", () => true));
   await remove(ns, "p");
-  expect([mountsWith(uid), readFileSync(`${nfs.path}/file`, "utf8")]).toEqual([[], "precious\n"]);
+  // The API server removes a finished pod without waiting for its node.
+  await until("the volumes to be unmounted", () => mountsWith(uid).length === 0);
+  expect(readFileSync(`${nfs.path}/file`, "utf8")).toBe("precious\n");
 });

@@ -49,7 +49,9 @@ export async function startApiRelay({ tokenSeconds }: ApiRelayOptions): Promise<
       return;
     }
     const { method, url } = incoming;
-    const headers = { accept: "application/json", "content-type": incoming.headers["content-type"] ?? "" };
+    // Left to itself, Node sends the body of a DELETE with no framing, and the server never sees it.
+    const framing = method === "GET" ? {} : { "transfer-encoding": "chunked" };
+    const headers = { accept: "application/json", "content-type": incoming.headers["content-type"] ?? "", ...framing };
     const outgoing = request(upstream + url, { ...credentials, method, headers }, (reply) => {
       response.writeHead(reply.statusCode ?? 502, { "content-type": "application/json" });
       if (!url.split("?")[0]?.endsWith("/token") || reply.statusCode !== 201) return void reply.pipe(response);
