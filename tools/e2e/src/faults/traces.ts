@@ -2,6 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { cgroupFolder, core, run, until, type TestNamespace } from "../harness/index.ts";
 
 export const ROOT_DIR = "/var/lib/kubelet";
+/** Has a file for each address that is given out, which starts with its sandbox's id. */
+export const ADDRESSES = "/var/lib/cni/networks/dev";
 
 const entriesOf = (folder: string): string[] =>
   existsSync(folder) ? readdirSync(folder).map((name) => `${folder}/${name}`) : [];
@@ -24,7 +26,7 @@ async function traces(rootDir: string): Promise<string[]> {
     ...mounts.map((line) => `mount ${line.split(" ")[4]}`).filter((mount) => mount.includes(`${rootDir}/pods/`)),
     ...cgroups.filter((path) => /pod[\da-f]{8}/.test(path)),
     ...[`${rootDir}/pods`, `${rootDir}/kubelet-ts/verdicts`, "/var/log/pods", "/var/log/containers"].flatMap(entriesOf),
-    ...entriesOf("/var/lib/cni/networks/dev").filter((path) => /\/[\d.]+$/.test(path)),
+    ...entriesOf(ADDRESSES).filter((path) => /\/[\d.]+$/.test(path)),
   ];
 }
 

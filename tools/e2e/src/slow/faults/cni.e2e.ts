@@ -1,7 +1,8 @@
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { slowness } from "@kubelet-ts/dev/cluster";
 import { expect, onTestFinished } from "vitest";
 import { startBystanders } from "../../faults/bystanders.ts";
+import { ADDRESSES } from "../../faults/traces.ts";
 import {
   container,
   currentCluster,
@@ -44,6 +45,14 @@ async function breakPlugin(script: string): Promise<{ calls(): number; repair():
   return { calls: () => readIfPresent(`${folder}/calls`).length, repair };
 }
 
+/** If a plugin fails both to add and to delete, containerd forgets the sandbox, and no kubelet can free its address. */
+function freeAbandonedAddresses(kubeletLog: string): void {
+  const abandoned = [...kubeletLog.matchAll(/failed to setup network for sandbox \W+(\w{64})/g)].map(([, id]) => id);
+  for (const path of readdirSync(ADDRESSES).map((name) => `${ADDRESSES}/${name}`)) {
+    if (abandoned.includes(readIfPresent(path).slice(0, 64))) rmSync(path);
+  }
+}
+
 test.for(["fails", "hangs"] as const)("a CNI plugin %s", { timeout: 600_000 * slowness }, async (how, { ns, node }) => {
   const bystanders = await startBystanders(ns, node);
   const crashesOnDemand = container(`trap 'exit 1' USR1; ${idle}`);
@@ -63,7 +72,8 @@ test.for(["fails", "hangs"] as const)("a CNI plugin %s", { timeout: 600_000 * sl
   expect(WAITING.filter((name) => isReady(ns.get(name) ?? {}))).toEqual([]);
 
   plugin.repair();
-  await bystanders.expectRecovery(() =>
-    Promise.all([ns.gone("leaving"), ns.gone("waiting-f"), ...WAITING.slice(0, -1).map((name) => ns.wait(name))]),
-  );
+  await bystanders.expectRecovery(async () => {
+    await Promise.all([ns.gone("leaving"), ns.gone("waiting-f"), ...WAITING.slice(0, -1).map((name) => ns.wait(name))]);
+    freeAbandonedAddresses(node.kubelet.log());
+  });
 });
