@@ -4,9 +4,9 @@ import { tail } from "@kubelet-ts/dev/cluster";
 import { describe, expect } from "vitest";
 import {
   capture,
-  coordination,
   currentCluster,
   facts,
+  leaseRenewedMs,
   nodeEvents,
   nodeFolder,
   prepareKubelet,
@@ -33,10 +33,8 @@ async function servicePid(): Promise<string> {
 
 /** Waits until the process that now holds the service has made itself known, and returns its arguments. */
 async function expectInCharge(which: "go" | "ours"): Promise<string[]> {
-  const lease = { namespace: "kube-node-lease", name: facts.nodeName };
-  const renewal = async (): Promise<number> => Number((await coordination.readNamespacedLease(lease)).spec?.renewTime);
   const since = Date.now();
-  await until("a heartbeat", async () => (await renewal()) > since);
+  await until("a heartbeat", async () => (await leaseRenewedMs()) > since);
   const isOurs = async (): Promise<unknown> => (await readNode()).status?.nodeInfo?.kubeletVersion.includes("+ts");
   await until(`the Node's version to be ${which}`, async () => (await isOurs()) === (which === "ours"));
   const proc = `/proc/${await servicePid()}`;

@@ -20,5 +20,12 @@ test(`the agent is killed at ${KILLS} random moments`, { timeout: 3_600_000 * sl
     await bystanders.expectServing();
     await node.kubelet.start();
   }
-  await bystanders.expectRecovery(churn.finish);
+  await bystanders.expectRecovery(async () => {
+    await churn.finish();
+    // containerd may leak the task of a start whose caller has died, and only its own restart clears that.
+    if (!node.kubelet.log().includes("cannot delete running task")) return;
+    console.log("Restarting containerd, which has leaked a task");
+    await node.containerd.stop();
+    await node.startContainerd();
+  });
 });
