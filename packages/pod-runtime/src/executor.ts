@@ -49,7 +49,7 @@ export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): 
     logger.debug(4, "Starting an action", { pod: podKey(pod), action: action.kind, slot: slotOf(action) });
     tasks.spawn(async (agentSignal) => {
       const detach = onAbort(agentSignal, () => work.controller.abort(agentSignal.reason));
-      const job = { context, pod, record, signal: work.controller.signal, agentSignal };
+      const job = { context, pod, record, signal: work.controller.signal };
       const ended = context.onAction({ pod, kind: action.kind, containerName: containerNameOf(action) });
       const wait = await attempt(job, action);
       noteOutcome(job, action, wait);

@@ -156,6 +156,14 @@ describe("starting", () => {
     expect(waits()).toEqual([]);
   });
 
+  test("an agent that is told to stop lets a start that is under way finish", async () => {
+    const { clock, cri, crash } = setUp(makePod("web"));
+    cri.intercept("startContainer", (_, signal) => sleep(clock, 1000, signal));
+    await clock.advance(500);
+    await clock.drive(crash());
+    expect(cri.containers().map(({ status }) => status.state)).toEqual([ContainerState.CONTAINER_RUNNING]);
+  });
+
   test("a new agent adopts what runs, and starts what was only created", async () => {
     const { clock, cri, crash, boot } = setUp(makePod("p", { containers: [makeContainer("a"), makeContainer("b")] }));
     await clock.advanceUntil(() => cri.requests("startContainer").length === 1);

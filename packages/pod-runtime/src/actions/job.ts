@@ -1,4 +1,4 @@
-import { createScope, onAbort, type Cancel } from "@kubelet-ts/base";
+import { onAbort, type Cancel } from "@kubelet-ts/base";
 import { podIpsAmong, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
 import type { PodRecord } from "../pod-record.ts";
@@ -10,8 +10,6 @@ export interface Job {
   readonly record: PodRecord;
   /** Aborts when a later plan cancels the action, or the agent stops. */
   readonly signal: AbortSignal;
-  /** Aborts only when the agent stops. */
-  readonly agentSignal: AbortSignal;
 }
 
 /** How long a cancelled call may still take to finish by itself. */
@@ -28,21 +26,20 @@ export function announce(
 }
 
 /**
- * Makes a call that brings a sandbox or container to life. A runtime that is interrupted half-way cleans up unseen, so
- * a cancelled call gets a moment to finish, after which its result can be stopped in the ordinary way.
+ * Makes a call that brings a sandbox or container to life. A runtime that is interrupted half-way fails the container
+ * and may leak its task, so a cancelled call gets a moment to finish, also when it is the agent that stops.
  */
 export function bringUp<T>(job: Job, call: (options: { signal: AbortSignal }) => Promise<T>): Promise<T> {
-  const { context, record, signal, agentSignal } = job;
+  const { context, record, signal } = job;
   const lingering = async (): Promise<T> => {
-    const scope = createScope(agentSignal);
+    const patience = new AbortController();
     let cancelTimer: Cancel | undefined;
-    const detach = onAbort(signal, () => (cancelTimer = context.clock.after(LINGER_MS, () => scope.cancel())));
+    const detach = onAbort(signal, () => (cancelTimer = context.clock.after(LINGER_MS, () => patience.abort())));
     try {
-      return await call({ signal: scope.signal });
+      return await call({ signal: patience.signal });
     } finally {
       detach();
       cancelTimer?.();
-      scope.close();
     }
   };
   return context.starts.run(signal, lingering, record.arrival);

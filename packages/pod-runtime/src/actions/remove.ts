@@ -38,12 +38,13 @@ export async function removeSandbox(
 /** Removes a stopped pod from the runtime and the disk. Tear its volumes down first. */
 export async function removePod(context: Context, pod: Pod, observed: ObservedPod, signal: AbortSignal): Promise<void> {
   const { runtime, host, layout, userNamespaces, logger } = context;
-  for (const { id, name, state } of observed.containers) {
-    await host.files.remove(layout.containerLogLink(pod, name, id));
+  // The logs go first, since a runtime may refuse for days to remove a container whose start was cut short.
+  for (const { id, name } of observed.containers) await host.files.remove(layout.containerLogLink(pod, name, id));
+  await host.files.removeTree(layout.podLogDir(pod));
+  for (const { id, state } of observed.containers) {
     if (state !== "removed") await unlessAbsent(runtime.removeContainer({ containerId: id }, { signal }));
   }
   for (const { id } of observed.sandboxes) await removeSandbox(context, id, signal);
-  await host.files.removeTree(layout.podLogDir(pod));
   const podDir = layout.podDir(pod.metadata.uid);
   if (await host.files.stat(`${podDir}/volumes`)) {
     logger.warn("Leaving a pod's folder, since its volumes hold files that may be somebody's data", { path: podDir });
