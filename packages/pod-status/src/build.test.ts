@@ -318,6 +318,14 @@ describe("an end", () => {
     });
   });
 
+  test("a pod that is rejected after it has run keeps its restart counts", () => {
+    const verdict = { reason: "NodePorts", message: "no free ports" };
+    const instances = [{ ...exited("main", 1), restartCount: 3 }];
+    const status = history()(reportOf(makePod(), instances, { stage: "stopped", verdict, rejected: true }));
+    expect(status).toMatchObject({ phase: "Failed", reason: "NodePorts", message: "Pod was rejected: no free ports" });
+    expect(main(status).restartCount).toBe(3);
+  });
+
   test("a final phase that a controller set stands, and the containers are still reported", () => {
     const [pod, next] = [{ ...makePod(), status: { phase: "Failed", reason: "Fenced" } }, history()];
     next(reportOf(makePod(), [running()]));

@@ -55,9 +55,16 @@ function expectedOutcome(report: PodReport, containers: ContainerStatuses, earli
   return report.verdict ? "Failed" : outcomeOf(report.pod, containers);
 }
 
+function causeOf({ verdict, rejected }: PodReport): Pick<Ending, "reason" | "message"> {
+  return {
+    reason: verdict?.reason,
+    message: verdict && rejected ? `Pod was rejected: ${verdict.message}` : verdict?.message,
+  };
+}
+
 function phaseOf(report: PodReport, containers: ContainerStatuses, outcome: Outcome | undefined): Ending {
   if (!hasStopped(report)) return { phase: livePhase(containers) };
-  return { phase: outcome ?? "Failed", reason: report.verdict?.reason, message: report.verdict?.message };
+  return { phase: outcome ?? "Failed", ...causeOf(report) };
 }
 
 /** The kubelet's part of a pod's status, as the Go kubelet would write it. */
@@ -73,9 +80,9 @@ export function buildPodStatus(report: PodReport, context: BuildContext): PodSta
     startTime: previous.startTime ?? now,
     qosClass: qosClass(pod),
   };
-  if (report.rejected && verdict && !earlier) {
-    return { ...common, phase: "Failed", reason: verdict.reason, message: `Pod was rejected: ${verdict.message}` };
-  }
+  // One that is turned away after it has run, as after a reboot, keeps its containers' history.
+  const hasRun = report.observed.containers.length > 0;
+  if (report.rejected && verdict && !earlier && !hasRun) return { ...common, phase: "Failed", ...causeOf(report) };
 
   const before = new Map(allContainerStatuses(previous).map((status) => [status.name, status]));
   const statusesOf = (containers: readonly Container[] = []): ContainerStatus[] =>
