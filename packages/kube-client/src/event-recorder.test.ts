@@ -105,7 +105,7 @@ test("a refused event is not retried, and holds up no other", async () => {
 test("a flood is bounded, keeps to its own rate and delays no other call", async () => {
   const { clock, api, client, logger, recorder } = setUp({ qps: 100, burst: 10 });
   for (let index = 0; index < 1100; index++) recorder.record(nodeReference(`n${index}`), "Normal", "Hello", "hello");
-  await clock.advance(100);
+  await clock.advance(150);
   expect(api.requests).toHaveLength(20);
   await client.get(nodes, { name: "node" });
   await clock.advance(20_000);
@@ -120,6 +120,6 @@ test("a Retry-After that outlasts the call is waited out", async () => {
   stop();
   await clock.advance(30_000);
   expect(api.requests).toHaveLength(1);
-  await clock.advance(1000);
+  await clock.advance(2000);
   expect(stored()).toEqual(["oops x1"]);
 });

@@ -25,6 +25,8 @@ export interface EventRecorderOptions extends FollowerOptions {
 }
 
 const COMPONENT = "kubelet";
+/** An event marks a step of a pod, whose next call or status should have the CPU and the API server first. */
+const GIVE_WAY_MS = 50;
 const MAX_QUEUED = 1000;
 const MAX_MESSAGE_LENGTH = 16_384;
 /** With the back-off below, about two minutes. */
@@ -127,6 +129,7 @@ export function createEventRecorder({
           }
           isOverflowing = false;
           await wakeup.wait(signal);
+          await sleep(clock, GIVE_WAY_MS, signal);
         }
       } catch (error) {
         if (!signal.aborted) throw error;
