@@ -1,5 +1,6 @@
-import { KubeletError } from "@kubelet-ts/base";
+import { KubeletError, untilAborted } from "@kubelet-ts/base";
 import { pods } from "@kubelet-ts/kube-client";
+import { podLabels } from "@kubelet-ts/kube-model";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { expect, test } from "vitest";
 import { createSimulatedNode } from "./testing/simulated-node.ts";
@@ -44,4 +45,53 @@ test("a pod's folder that cannot be read for a while does not end the agent", as
   await clock.advance(15_000);
   await agent.crash();
   expect([api.list(pods), host.now.list("/var/lib/kubelet/pods")]).toEqual([[], []]);
+});
+
+test("a container that was stopped to be restarted does not show as finished while its pod waits to be let in", async () => {
+  const { api, cri, clock, boot } = createSimulatedNode(1);
+  const main = makeContainer("main", {
+    command: ["sh", "-c", "trap 'exit 0' TERM; serve"],
+    ports: [{ containerPort: 80, hostPort: 80 }],
+  });
+  const { metadata } = api.create(pods, makePod("web", { restartPolicy: "OnFailure", containers: [main] }));
+  const first = boot();
+  await clock.advance(2000);
+  const hold = cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal).then(() => signal.throwIfAborted()));
+  cri.killSandbox(cri.sandboxes()[0]!.status.id);
+  await clock.advance(2000);
+  await first.crash();
+  hold();
+
+  // The port is held by a pod that was deleted meanwhile.
+  const rival = makePod("rival", { containers: [{ ...main, command: ["sh", "-c", "trap '' TERM; serve"] }] });
+  const config = {
+    metadata: { name: "rival", namespace: "default", uid: rival.metadata.uid },
+    labels: podLabels(rival),
+    annotations: { "io.kubelet-ts.host-ports": cri.sandboxes()[0]!.config.annotations["io.kubelet-ts.host-ports"]! },
+  };
+  await clock.drive(cri.client().runtime.runPodSandbox({ config }));
+  cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal));
+  const second = boot();
+  await clock.advance(5000);
+  await second.crash();
+  expect(api.get(pods, metadata)?.status?.containerStatuses?.[0]?.state).toEqual({
+    waiting: { reason: "ContainerCreating" },
+  });
+});
+
+test.each([
+  ["its token", { projected: { sources: [{ serviceAccountToken: { path: "t" } }] } }, 1],
+  ["a ConfigMap", { configMap: { name: "c" } }, 0],
+])("while a pod waits for %s, no container is made", async (_, source, sandboxes) => {
+  const { api, cri, clock, boot } = createSimulatedNode(1);
+  const agent = boot();
+  await clock.advance(2000);
+  api.inject(({ resource }) =>
+    /^(configmaps|serviceaccounts)/.test(resource) ? { kind: "delay", delayMs: 1000 } : undefined,
+  );
+  const main = makeContainer("main", { volumeMounts: [{ name: "v", mountPath: "/v" }] });
+  api.create(pods, makePod("web", { containers: [main], volumes: [{ name: "v", ...source }] }));
+  await clock.advance(500);
+  expect([cri.sandboxes().length, cri.containers().length]).toEqual([sandboxes, 0]);
+  await agent.crash();
 });

@@ -56,7 +56,7 @@ test("each step of a pod's life is reported once and at once, with no call to th
   await run();
   const lists = fake.requests("listContainers").length;
   const { podSandboxId, containerId } = await runPod("a");
-  expect(seen.splice(0)).toEqual(["a sandbox changed", "a sandbox started", "a changed", "a started"]);
+  expect(seen.splice(0)).toEqual(["a sandbox created", "a sandbox started", "a created", "a started"]);
   fake.exit(containerId, 1);
   fake.killSandbox(podSandboxId);
   await runtime.removePodSandbox({ podSandboxId });

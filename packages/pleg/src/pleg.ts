@@ -20,8 +20,8 @@ import { createStreamAudit } from "./stream-audit.ts";
 
 /** A reason to look at a pod again. The runtime's state may have moved on since. */
 export interface PodLifecycleEvent {
-  /** `changed`: it was created, or the runtime has lost track of its state. */
-  readonly type: "started" | "died" | "removed" | "changed";
+  /** `changed`: the runtime has lost track of its state. */
+  readonly type: "created" | "started" | "died" | "removed" | "changed";
   readonly podUid: PodUid;
   /** Of the container or the sandbox. */
   readonly id: string;
@@ -51,7 +51,7 @@ const SAFETY_MS = 9000;
 const UNHEALTHY_AFTER_MS = 180_000;
 
 const TYPE_OF_PHASE = {
-  created: "changed",
+  created: "created",
   unknown: "changed",
   running: "started",
   exited: "died",

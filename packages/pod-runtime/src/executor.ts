@@ -4,7 +4,8 @@ import type { Job } from "./actions/job.ts";
 import { perform } from "./actions/perform.ts";
 import type { Context } from "./context.ts";
 import { setbackOf, slotOf, type Action, type Plan } from "./plan/plan.ts";
-import type { PodRecord } from "./pod-record.ts";
+import type { BroughtUp } from "./observer.ts";
+import type { PodRecord, Work } from "./pod-record.ts";
 
 export interface Executor extends Service {
   /** Starts the plan's actions and returns. The end of each is reported through `onEnd`. */
@@ -44,19 +45,20 @@ export function createExecutor(context: Context, onEnd: (uid: PodUid) => void): 
   }
 
   function begin(pod: Pod, record: PodRecord, action: Action): void {
-    const work = { action, controller: new AbortController(), ended: false };
+    const work: Work = { action, controller: new AbortController(), ended: false };
     record.work.set(slotOf(action), work);
     logger.debug(4, "Starting an action", { pod: podKey(pod), action: action.kind, slot: slotOf(action) });
     tasks.spawn(async (agentSignal) => {
       const detach = onAbort(agentSignal, () => work.controller.abort(agentSignal.reason));
-      const job = { context, pod, record, signal: work.controller.signal };
+      const { signal } = work.controller;
+      const job = { context, pod, record, signal, broughtUp: (what: BroughtUp) => void (work.broughtUp = what) };
       const ended = context.onAction({ pod, kind: action.kind, containerName: containerNameOf(action) });
       const wait = await attempt(job, action);
       noteOutcome(job, action, wait);
       ended(wait ?? undefined);
       detach();
       work.ended = true;
-      record.stale = true;
+      if (wait || signal.aborted || !work.broughtUp) record.stale = true;
       onEnd(pod.metadata.uid);
     });
   }

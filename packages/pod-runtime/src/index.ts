@@ -1,6 +1,7 @@
 export { createContainerGc, type ContainerGc, type ContainerGcOptions } from "./container-gc.ts";
 export type { FoundPod, RunningPod } from "./discovery.ts";
 export type { ExecResult } from "./exec.ts";
+export type { News } from "./news.ts";
 export type {
   ApiObjects,
   ContainerHook,

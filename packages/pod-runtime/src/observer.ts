@@ -19,9 +19,22 @@ import type { Context } from "./context.ts";
 import { withLostContainers } from "./lost-containers.ts";
 import { terminationMessageOf } from "./termination-message.ts";
 
+/** A sandbox, or a container in it, that a call has just made or started. */
+export interface BroughtUp {
+  readonly sandboxId: string;
+  readonly containerId?: string;
+}
+
 export interface Observer {
   /** Lists the pod's sandboxes and containers, and asks for the status of only those that differ from `previous`. */
   observe(pod: Pod, previous: ObservedPod, signal: AbortSignal): Promise<ObservedPod>;
+  /** Asks about these alone, and takes the rest from `previous`. It gives nothing if one of them is gone already. */
+  amend(
+    pod: Pod,
+    previous: ObservedPod,
+    changes: readonly BroughtUp[],
+    signal: AbortSignal,
+  ): Promise<ObservedPod | undefined>;
 }
 
 function stateOf(state: ContainerState): ObservedContainer["state"] {
@@ -58,38 +71,61 @@ function detailsOf(status: ContainerStatus): Pick<ObservedContainer, "user" | "r
   };
 }
 
+const isPresent = <T>(found: T | undefined): found is T => found !== undefined;
+
+function identityOf({
+  id,
+  metadata,
+  createdAt,
+}: Pick<PodSandbox, "id" | "metadata" | "createdAt">): Pick<ObservedSandbox, "id" | "attempt" | "createdAtMs"> {
+  return { id, attempt: metadata?.attempt ?? 0, createdAtMs: toMs(createdAt) };
+}
+
+/** Counts order them, since the clock may have been set back between two instances. */
+function assemble(
+  pod: Pod,
+  previous: ObservedPod,
+  sandboxes: ObservedSandbox[],
+  present: ObservedContainer[],
+): ObservedPod {
+  return {
+    sandboxes: sandboxes.toSorted((a, b) => b.attempt - a.attempt || b.createdAtMs - a.createdAtMs),
+    containers: withLostContainers(present, previous.containers, pod).toSorted(
+      (a, b) => b.restartCount - a.restartCount || b.createdAtMs - a.createdAtMs,
+    ),
+  };
+}
+
 export function createObserver(context: Context): Observer {
   const { runtime } = context;
   let runtimeName: string | undefined;
 
-  async function inspectSandbox(listed: PodSandbox, signal: AbortSignal): Promise<ObservedSandbox | undefined> {
-    const { id, metadata, createdAt, state } = listed;
-    const sandbox = { id, attempt: metadata?.attempt ?? 0, createdAtMs: toMs(createdAt) };
-    if (state !== PodSandboxState.SANDBOX_READY) return { ...sandbox, ready: false, hostNetwork: false, ips: [] };
+  async function inspectSandbox(id: string, signal: AbortSignal): Promise<ObservedSandbox | undefined> {
     const status = (await unlessAbsent(runtime.podSandboxStatus({ podSandboxId: id }, { signal })))?.status;
     if (!status) return undefined;
     const hostNetwork = status.linux?.namespaces?.options?.network === NamespaceMode.NODE;
     const ips = [status.network?.ip ?? "", ...(status.network?.additionalIps ?? []).map(({ ip }) => ip)];
     const ready = status.state === PodSandboxState.SANDBOX_READY;
-    return { ...sandbox, ready, hostNetwork, ips: hostNetwork ? [] : ips.filter(Boolean) };
+    return { ...identityOf({ ...status, id }), ready, hostNetwork, ips: hostNetwork ? [] : ips.filter(Boolean) };
   }
 
   async function inspectContainer(
-    listed: ListedContainer,
+    id: string,
+    sandboxId: string,
     signal: AbortSignal,
   ): Promise<ObservedContainer | undefined> {
-    const status = (await unlessAbsent(runtime.containerStatus({ containerId: listed.id }, { signal })))?.status;
+    const status = (await unlessAbsent(runtime.containerStatus({ containerId: id }, { signal })))?.status;
     if (!status) return undefined;
     const state = stateOf(status.state);
     const farewell = state === "exited" ? await terminationMessageOf(context, status, signal) : "";
     return {
       ...detailsOf(status),
-      id: listed.id,
-      uri: `${runtimeName}://${listed.id}`,
-      sandboxId: listed.podSandboxId,
-      name: listed.labels[CRI_LABELS.containerName] ?? listed.metadata?.name ?? "",
+      id,
+      uri: `${runtimeName}://${id}`,
+      sandboxId,
+      name: status.labels[CRI_LABELS.containerName] ?? status.metadata?.name ?? "",
       state,
-      restartCount: listed.metadata?.attempt ?? 0,
+      restartCount: status.metadata?.attempt ?? 0,
       createdAtMs: toMs(status.createdAt),
       startedAtMs: toMs(status.startedAt),
       finishedAtMs: toMs(status.finishedAt),
@@ -114,26 +150,43 @@ export function createObserver(context: Context): Observer {
       const sandboxOf = async (listed: PodSandbox): Promise<ObservedSandbox | undefined> => {
         const ready = listed.state === PodSandboxState.SANDBOX_READY;
         const known = previous.sandboxes.find((other) => other.id === listed.id && other.ready === ready);
-        return known ?? inspectSandbox(listed, signal);
+        if (known) return known;
+        return ready
+          ? inspectSandbox(listed.id, signal)
+          : { ...identityOf(listed), ready, hostNetwork: false, ips: [] };
       };
       const containerOf = async (listed: ListedContainer): Promise<ObservedContainer | undefined> => {
         const known = previous.containers.find(({ id, state }) => id === listed.id && state === stateOf(listed.state));
-        return known ?? inspectContainer(listed, signal);
+        return known ?? inspectContainer(listed.id, listed.podSandboxId, signal);
       };
       const [sandboxes, containers] = await Promise.all([
         Promise.all(items.map(sandboxOf)),
         Promise.all(listing.containers.map(containerOf)),
       ]);
-      const present = containers.filter((container) => container !== undefined);
-      // Counts order them, since the clock may have been set back between two instances.
-      return {
-        sandboxes: sandboxes
-          .filter((sandbox) => sandbox !== undefined)
-          .toSorted((a, b) => b.attempt - a.attempt || b.createdAtMs - a.createdAtMs),
-        containers: withLostContainers(present, previous.containers, pod).toSorted(
-          (a, b) => b.restartCount - a.restartCount || b.createdAtMs - a.createdAtMs,
+      return assemble(pod, previous, sandboxes.filter(isPresent), containers.filter(isPresent));
+    },
+
+    async amend(pod, previous, changes, signal) {
+      const [sandboxes, containers] = await Promise.all([
+        Promise.all(
+          changes.flatMap(({ sandboxId, containerId }) => (containerId ? [] : inspectSandbox(sandboxId, signal))),
         ),
-      };
+        Promise.all(
+          changes.flatMap(({ sandboxId, containerId }) =>
+            containerId ? inspectContainer(containerId, sandboxId, signal) : [],
+          ),
+        ),
+      ]);
+      if (!sandboxes.every(isPresent) || !containers.every(isPresent)) return undefined;
+      const isUntouched = ({ id }: { id: string }): boolean =>
+        ![...sandboxes, ...containers].some((each) => each.id === id);
+      const others = previous.containers.filter((each) => isUntouched(each) && each.state !== "removed");
+      return assemble(
+        pod,
+        previous,
+        [...sandboxes, ...previous.sandboxes.filter(isUntouched)],
+        [...containers, ...others],
+      );
     },
   };
 }

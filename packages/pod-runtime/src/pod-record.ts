@@ -1,4 +1,6 @@
 import { NOTHING_OBSERVED, type ObservedPod } from "@kubelet-ts/kube-model";
+import type { News } from "./news.ts";
+import type { BroughtUp } from "./observer.ts";
 import type { Action, CrashBackOff, Setback, Slot } from "./plan/plan.ts";
 import type { Size } from "./resizing.ts";
 
@@ -7,6 +9,8 @@ export interface Work {
   readonly controller: AbortController;
   /** It keeps its slot until an observation that began after its end, or the plan would repeat it. */
   ended: boolean;
+  /** The one thing that it has changed, if it succeeded and that is all. */
+  broughtUp?: BroughtUp;
 }
 
 /** What this process knows of one pod. Only the restarts that are owed need to survive a crash. */
@@ -16,6 +20,8 @@ export interface PodRecord {
   observed: ObservedPod;
   /** The runtime may have changed since `observed`. */
   stale: boolean;
+  /** The latest event about each id that `observed` may not show yet. */
+  readonly news: Map<string, News>;
   readonly work: Map<Slot, Work>;
   readonly setbacks: Map<Slot, Setback>;
   readonly notes: {
@@ -40,6 +46,7 @@ export function createPodRecord(arrival: number): PodRecord {
     arrival,
     observed: NOTHING_OBSERVED,
     stale: true,
+    news: new Map(),
     work: new Map(),
     setbacks: new Map(),
     notes: {

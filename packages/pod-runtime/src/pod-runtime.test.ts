@@ -8,7 +8,7 @@ import { createFakeHost } from "@kubelet-ts/host/testing";
 import { latestInstance, type Container, type Pod, type Progress, type ProbeVerdict } from "@kubelet-ts/kube-model";
 import { createRecordedEvents, makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createPodRuntime, type PodRuntimeOptions } from "./index.ts";
+import { createPodRuntime, type News, type PodRuntimeOptions } from "./index.ts";
 
 const shell = (name: string, script: string, fields: Partial<Container> = {}) =>
   makeContainer(name, { command: ["sh", "-c", script], ...fields });
@@ -162,6 +162,21 @@ describe("starting", () => {
     await clock.advance(500);
     await clock.drive(crash());
     expect(cri.containers().map(({ status }) => status.state)).toEqual([ContainerState.CONTAINER_RUNNING]);
+  });
+
+  test("an event that tells nothing new costs no call, and any other a list", async () => {
+    const { clock, cri, crash, podRuntime, state, latest } = setUp(makePod("web"));
+    await clock.advance(1000);
+    await clock.drive(crash());
+    const callsAfter = async (type: News["type"], id = latest()!.id) => {
+      const before = cri.calls.length;
+      podRuntime.invalidate(state.pod.metadata.uid, { type, id });
+      await clock.drive(podRuntime.observe(state.pod, new AbortController().signal));
+      return cri.calls.length - before;
+    };
+    await callsAfter("changed");
+    expect([await callsAfter("created"), await callsAfter("started")]).toEqual([0, 0]);
+    expect([await callsAfter("died"), await callsAfter("created", "stranger")]).toEqual([2, 2]);
   });
 
   test("a new agent adopts what runs, and starts what was only created", async () => {

@@ -19,20 +19,21 @@ import { createContext } from "./context.ts";
 import { discoverPods, runningPods, type FoundPod, type RunningPod } from "./discovery.ts";
 import { exec, type ExecResult } from "./exec.ts";
 import { createExecutor } from "./executor.ts";
+import { reviewNews, type News } from "./news.ts";
 import { createObserver } from "./observer.ts";
 import { announceOomKills } from "./oom.ts";
 import { loadOwedRestarts } from "./owed-restarts.ts";
 import type { PodRuntimeOptions } from "./options.ts";
 import { containerSlot, type Plan, type Policy, type Situation } from "./plan/plan.ts";
 import { hasRunItsCourse } from "./plan/restart.ts";
-import { planRun } from "./plan/run.ts";
+import { owedRestarts, planRun } from "./plan/run.ts";
 import { planStop } from "./plan/stop.ts";
 import { createPodRecord, pruneNotes, type PodRecord } from "./pod-record.ts";
 import { sizeOf, staleResources } from "./resizing.ts";
 
 export interface SyncInputs {
   readonly probes: ProbeVerdicts;
-  /** Reasons for which no new sandbox, or no new container, may be made yet. */
+  /** Reasons for which no new sandbox, or no new container, may be made yet. One that holds both is in both. */
   readonly holds?: { readonly sandbox?: readonly Wait[]; readonly containers?: readonly Wait[] };
 }
 
@@ -41,8 +42,8 @@ export interface PodRuntime extends Service {
   /** Asks the runtime only if something has happened to the pod since the last time. */
   observe(pod: Pod, signal: AbortSignal): Promise<ObservedPod>;
   lastObserved(uid: PodUid): ObservedPod;
-  /** The runtime has news of the pod. */
-  invalidate(uid: PodUid): void;
+  /** The runtime has news of the pod. Saying what it is saves a look if that is known already. */
+  invalidate(uid: PodUid, news?: News): void;
   /** What the pod failed on may have been mended, so its next try is due now. */
   retry(uid: PodUid): void;
   /** Starts what the pod needs next. It is done when the pod has run its course, and must then be stopped. */
@@ -51,6 +52,8 @@ export interface PodRuntime extends Service {
   stop(pod: Pod, stopByMs: number): Progress;
   /** Whether the last observation shows a pod that has run its course. */
   hasFinished(pod: Pod): boolean;
+  /** The containers that were stopped in order to be restarted, which no status may show as finished. `sync` gives them too. */
+  owedRestarts(pod: Pod): readonly Wait[];
   /** Whether a running container's resources differ from its spec. */
   isResizing(pod: Pod): boolean;
   /** Tells the runtime a pod's new totals. Call it once the pod's cgroup has them. A refusal is only logged. */
@@ -100,25 +103,32 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     return record;
   }
 
-  async function refresh(pod: Pod, record: PodRecord, signal: AbortSignal): Promise<void> {
-    const ended = [...record.work].filter(([, work]) => work.ended);
+  async function list(pod: Pod, record: PodRecord, signal: AbortSignal): Promise<ObservedPod> {
     const resized = [...record.notes.resized];
     const known = record.observed.containers.map((instance) =>
       resized.includes(instance.id) ? { ...instance, state: "unknown" as const } : instance,
     );
-    const before = record.observed;
     record.stale = false;
+    record.news.clear();
+    const observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
+    const isInherited = record.observed === NOTHING_OBSERVED && observed.containers.length > 0;
+    if (isInherited) for (const id of await loadOwedRestarts(context, pod)) record.notes.restartOwed.add(id);
+    for (const id of resized) record.notes.resized.delete(id);
+    return observed;
+  }
+
+  async function refresh(pod: Pod, record: PodRecord, signal: AbortSignal): Promise<void> {
+    const ended = [...record.work].filter(([, work]) => work.ended);
+    const changes = ended.flatMap(([, work]) => work.broughtUp ?? []);
+    const before = record.observed;
     try {
-      const observed = await observer.observe(pod, { ...record.observed, containers: known }, signal);
-      const isInherited = before === NOTHING_OBSERVED && observed.containers.length > 0;
-      if (isInherited) for (const id of await loadOwedRestarts(context, pod)) record.notes.restartOwed.add(id);
-      record.observed = observed;
+      const amended = record.stale ? undefined : await observer.amend(pod, before, changes, signal);
+      record.observed = amended ?? (await list(pod, record, signal));
     } catch (error) {
       record.stale = true;
       throw error;
     }
     for (const [slot] of ended) record.work.delete(slot);
-    for (const id of resized) record.notes.resized.delete(id);
     pruneNotes(record);
     announceOomKills(events, pod, before, record.observed);
   }
@@ -173,16 +183,24 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
 
   async function observe(pod: Pod, signal: AbortSignal): Promise<ObservedPod> {
     const record = recordOf(pod);
-    if (record.stale) await refresh(pod, record, signal);
+    record.stale ||= reviewNews(record);
+    const hasEndedWork = [...record.work.values()].some(({ ended }) => ended);
+    if (record.stale || hasEndedWork) await refresh(pod, record, signal);
+    // What seemed an echo of the work that has ended may have been something else.
+    if (hasEndedWork && reviewNews(record)) {
+      record.stale = true;
+      await refresh(pod, record, signal);
+    }
     return outwardView(record);
   }
 
   return {
     observe,
     lastObserved: (uid) => records.get(uid)?.observed ?? NOTHING_OBSERVED,
-    invalidate(uid) {
+    invalidate(uid, news) {
       const record = records.get(uid);
-      if (record) record.stale = true;
+      if (news) record?.news.set(news.id, news);
+      else if (record) record.stale = true;
     },
     retry(uid) {
       const setbacks = records.get(uid)?.setbacks;
@@ -193,6 +211,7 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     sync: (pod, inputs) => carryOut(pod, planRun(situationOf(pod, inputs))),
     stop: (pod, stopByMs) => carryOut(pod, planStop(situationOf(pod, { probes: new Map() }), stopByMs)),
     hasFinished: (pod) => hasRunItsCourse({ ...recordOf(pod), pod }),
+    owedRestarts: (pod) => owedRestarts({ ...recordOf(pod), pod }),
     isResizing,
     resizeSandbox: (pod, signal) => resizeSandbox(context, pod, recordOf(pod).observed, signal),
     async discardContainers(pod, signal) {

@@ -46,8 +46,8 @@ export function react(parts: Parts, workers: PodWorkers, inheritance: Inheritanc
       dropOrphans(parts, workers);
       wakeAll();
     }),
-    pleg.onEvent(({ podUid, type }) => {
-      podRuntime.invalidate(podUid);
+    pleg.onEvent(({ podUid, type, id }) => {
+      podRuntime.invalidate(podUid, { type, id });
       workers.wake(podUid);
       if (type !== "removed" && !workers.get(podUid)) onStranger();
     }),

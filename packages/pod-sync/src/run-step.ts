@@ -5,6 +5,8 @@ import type { Parts } from "./parts.ts";
 import { describeResize, resizeReport, showsResizeInProgress } from "./resize.ts";
 
 const CGROUP_RETRY_MS = 5000;
+/** The ConfigMap that the control plane puts in every namespace. */
+const CLUSTER_CA = "kube-root-ca.crt";
 
 /** Waits that are also events on the pod, when they begin. */
 const ANNOUNCED_REASONS = new Set(["NetworkNotReady", "FailedCreatePodContainer"]);
@@ -16,6 +18,18 @@ function networkHold({ runtimeState }: Parts, pod: Pod): Wait[] {
   // A CNI plugin is installed by a pod on the host network, so those must not wait.
   if (networkReady || pod.spec.hostNetwork) return [];
   return [{ reason: "NetworkNotReady", message: `network is not ready: ${networkMessage}` }];
+}
+
+/** Whether no volume waits for anything that a user may have left out, so that the sandbox can be made meanwhile. */
+function hasRoutineVolumes({ spec }: Pod): boolean {
+  return (spec.volumes ?? []).every(
+    ({ emptyDir, downwardAPI, projected }) =>
+      emptyDir ??
+      downwardAPI ??
+      projected?.sources?.every(
+        (source) => source.serviceAccountToken ?? source.downwardAPI ?? source.configMap?.name === CLUSTER_CA,
+      ),
+  );
 }
 
 /** Limits that cannot be raised hold containers back. Limits that cannot be lowered only keep a resize from ending. */
@@ -67,9 +81,11 @@ export async function runStep(
   objects?.track(pod);
   const mounting = waitsOf(volumes.setUp(pod));
   const cgroup = await fitCgroup(parts, pod, resizing);
+  const unprepared = [...resources.prepare(pod), ...cgroup.holds];
+  const mountsFirst = !hasRoutineVolumes(pod) || mounting.some(({ reason }) => reason !== "MountingVolume");
   const holds = {
-    containers: [...mounting, ...resources.prepare(pod), ...cgroup.holds],
-    sandbox: networkHold(parts, pod),
+    containers: [...mounting, ...unprepared],
+    sandbox: [...(mountsFirst ? mounting : []), ...unprepared, ...networkHold(parts, pod)],
   };
 
   const mirror = sources.mirrorOf(uid);

@@ -31,7 +31,8 @@ export function createSteps(parts: Parts, verdicts: VerdictStore, { waitsOf, por
     if (!wanted) return;
     const observed = await podRuntime.observe(pod, signal);
     const mirror = sources.mirrorOf(pod.metadata.uid);
-    status.report({ pod, mirror, observed, probes, stage, verdict, rejected, waits: [] });
+    const waits = stage === "running" ? podRuntime.owedRestarts(pod) : [];
+    status.report({ pod, mirror, observed, probes, stage, verdict, rejected, waits });
   }
 
   return {

@@ -1,6 +1,7 @@
 import { onAbort, type Cancel } from "@kubelet-ts/base";
 import { podIpsAmong, podReference, type Pod } from "@kubelet-ts/kube-model";
 import type { Context } from "../context.ts";
+import type { BroughtUp } from "../observer.ts";
 import type { PodRecord } from "../pod-record.ts";
 
 /** One action being carried out. */
@@ -10,6 +11,8 @@ export interface Job {
   readonly record: PodRecord;
   /** Aborts when a later plan cancels the action, or the agent stops. */
   readonly signal: AbortSignal;
+  /** Spares the next observation a list of the whole pod. */
+  broughtUp(what: BroughtUp): void;
 }
 
 /** How long a cancelled call may still take to finish by itself. */

@@ -16,7 +16,10 @@ export async function runSandbox(job: Job, attempt: number): Promise<Wait | void
       host.files.makeDir(layout.podLogDir(pod)),
     ]);
     const { config, runtimeHandler } = await sandboxRequestOf(context, pod, attempt, signal);
-    await bringUp(job, (options) => runtime.runPodSandbox({ config, runtimeHandler }, options));
+    const { podSandboxId } = await bringUp(job, (options) =>
+      runtime.runPodSandbox({ config, runtimeHandler }, options),
+    );
+    job.broughtUp({ sandboxId: podSandboxId });
   } catch (error) {
     signal.throwIfAborted();
     const message = `Failed to create pod sandbox: ${messageOf(error)}`;

@@ -44,6 +44,7 @@ export async function createContainer(job: Job, action: CreateAction): Promise<W
     const request = { podSandboxId: action.sandbox.id, config, sandboxConfig: sandbox.config };
     const { containerId } = await bringUp(job, (options) => context.runtime.createContainer(request, options));
     record.notes.sizes.set(containerId, sizeOf(pod, container));
+    job.broughtUp({ sandboxId: action.sandbox.id, containerId });
   } catch (error) {
     // The Go kubelet meets such a variable only as it sends the request.
     return failure(job, container, codeOf(error) === "NOT_TEXT" ? "CreateContainerError" : reason, error);
@@ -90,6 +91,7 @@ export async function startContainer(
     // The link comes first, so that no crash can leave a running container without one.
     await linkLog(job, instance);
     await bringUp(job, (options) => runtime.startContainer({ containerId: instance.id }, options));
+    job.broughtUp({ sandboxId: instance.sandboxId, containerId: instance.id });
   } catch (error) {
     return failure(job, container, reason, error);
   }

@@ -7,6 +7,7 @@ import { mayBeRunning } from "./restart.ts";
 import { planRun } from "./run.ts";
 import { planStop } from "./stop.ts";
 
+const MOUNT = { reason: "FailedMount", message: "" };
 const NAMES = ["init", "sidecar", "a", "b"];
 
 const instancesOf = (name: string): fc.Arbitrary<ObservedContainer[]> =>
@@ -51,7 +52,7 @@ const situations: fc.Arbitrary<Situation> = fc
       postStopped: new Set(),
       restartOwed: new Set(),
     },
-    holds: { sandbox: [], containers: held ? [{ reason: "FailedMount", message: "" }] : [] },
+    holds: { sandbox: held ? [MOUNT] : [], containers: held ? [MOUNT] : [] },
     policy: {
       firstCrashBackOffMs: 10_000,
       maxCrashBackOffMs: 300_000,

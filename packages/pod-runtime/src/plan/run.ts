@@ -88,8 +88,8 @@ function planMain(plan: Plan, situation: Situation, sandbox: ObservedSandbox): v
 function planNewSandbox(plan: Plan, situation: Situation): void {
   const { pod, observed, holds, nowMs, monotonicMs } = situation;
   const cleared = planTeardown(plan, situation, { stopByMs: monotonicMs + graceSeconds(pod) * 1000, restart: true });
-  if (!cleared || holds.containers.length > 0) return;
-  plan.waits.push(...holds.sandbox);
+  if (!cleared) return;
+  plan.waits.push(...holds.sandbox.filter((wait) => !holds.containers.includes(wait)));
   if (holds.sandbox.length > 0) return;
   const ageMs = Math.abs(nowMs - (observed.sandboxes[0]?.createdAtMs ?? -Infinity));
   if (ageMs < MIN_SANDBOX_GAP_MS) {
@@ -109,7 +109,7 @@ function planNewSandbox(plan: Plan, situation: Situation): void {
  * A container that we stopped in order to restart it is waiting, not terminated. Where the restart policy makes an end
  * final, the API server refuses every later status that shows it running.
  */
-function owedRestarts({ pod, observed, notes }: Situation): Wait[] {
+export function owedRestarts({ pod, observed, notes }: Pick<Situation, "pod" | "observed" | "notes">): Wait[] {
   if ((pod.spec.restartPolicy ?? "Always") === "Always") return [];
   return pod.spec.containers.flatMap(({ name }) => {
     // The restart is owed until its instance has started, not merely been created.

@@ -19,7 +19,7 @@ test("pleg follows a pod from start to removal, also across a restart of the run
   const relists: boolean[] = [];
   const pleg = createPleg({ runtime, onRelist: ({ streaming }) => relists.push(streaming) });
   pleg.onEvent(({ podUid, type, isSandbox }) => {
-    if (podUid === "pleg" && type !== "changed") seen.push(`${isSandbox ? "sandbox" : "container"} ${type}`);
+    if (podUid === "pleg" && type !== "created") seen.push(`${isSandbox ? "sandbox" : "container"} ${type}`);
   });
   const running = start(pleg);
   onTestFinished(() => running.stop());
