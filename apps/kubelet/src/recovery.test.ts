@@ -1,6 +1,5 @@
 import { KubeletError, untilAborted } from "@kubelet-ts/base";
-import { pods } from "@kubelet-ts/kube-client";
-import { podLabels } from "@kubelet-ts/kube-model";
+import { nodes, pods } from "@kubelet-ts/kube-client";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { expect, test } from "vitest";
 import { createSimulatedNode } from "./testing/simulated-node.ts";
@@ -49,34 +48,24 @@ test("a pod's folder that cannot be read for a while does not end the agent", as
 
 test("a container that was stopped to be restarted does not show as finished while its pod waits to be let in", async () => {
   const { api, cri, clock, boot } = createSimulatedNode(1);
-  const main = makeContainer("main", {
-    command: ["sh", "-c", "trap 'exit 0' TERM; serve"],
-    ports: [{ containerPort: 80, hostPort: 80 }],
-  });
+  const main = makeContainer("main", { command: ["sh", "-c", "trap 'exit 0' TERM; serve"] });
   const { metadata } = api.create(pods, makePod("web", { restartPolicy: "OnFailure", containers: [main] }));
   const first = boot();
   await clock.advance(2000);
-  const hold = cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal).then(() => signal.throwIfAborted()));
+  cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal).then(() => signal.throwIfAborted()));
   cri.killSandbox(cri.sandboxes()[0]!.status.id);
   await clock.advance(2000);
   await first.crash();
-  hold();
 
-  // The port is held by a pod that was deleted meanwhile.
-  const rival = makePod("rival", { containers: [{ ...main, command: ["sh", "-c", "trap '' TERM; serve"] }] });
-  const config = {
-    metadata: { name: "rival", namespace: "default", uid: rival.metadata.uid },
-    labels: podLabels(rival),
-    annotations: { "io.kubelet-ts.host-ports": cri.sandboxes()[0]!.config.annotations["io.kubelet-ts.host-ports"]! },
-  };
-  await clock.drive(cri.client().runtime.runPodSandbox({ config }));
-  cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal));
+  // It now waits for a device whose plugin is away.
+  const limits = { "example.com/widget": "1" };
+  api.patch(pods, metadata, { spec: { containers: [{ name: "main", resources: { limits, requests: limits } }] } });
+  api.patch(nodes, { name: "node" }, { status: { capacity: limits, allocatable: limits } }, { subresource: "status" });
   const second = boot();
   await clock.advance(5000);
   await second.crash();
-  expect(api.get(pods, metadata)?.status?.containerStatuses?.[0]?.state).toEqual({
-    waiting: { reason: "ContainerCreating" },
-  });
+  const { state } = api.get(pods, metadata)!.status!.containerStatuses![0]!;
+  expect(state).toEqual({ waiting: { reason: "ContainerCreating" } });
 });
 
 test.each([
