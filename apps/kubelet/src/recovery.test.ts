@@ -1,5 +1,5 @@
 import { KubeletError, untilAborted } from "@kubelet-ts/base";
-import { nodes, pods } from "@kubelet-ts/kube-client";
+import { pods } from "@kubelet-ts/kube-client";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { expect, test } from "vitest";
 import { createSimulatedNode } from "./testing/simulated-node.ts";
@@ -50,17 +50,20 @@ test("a container that was stopped to be restarted does not show as finished whi
   const { api, cri, clock, boot } = createSimulatedNode(1);
   const main = makeContainer("main", { command: ["sh", "-c", "trap 'exit 0' TERM; serve"] });
   const { metadata } = api.create(pods, makePod("web", { restartPolicy: "OnFailure", containers: [main] }));
+  const resources = { requests: { cpu: "3" } };
+  const stubborn = makeContainer("main", { command: ["sh", "-c", "trap '' TERM; serve"], resources });
+  const hog = api.create(pods, makePod("hog", { containers: [stubborn] }));
   const first = boot();
   await clock.advance(2000);
   cri.intercept("stopPodSandbox", (_, signal) => untilAborted(signal).then(() => signal.throwIfAborted()));
-  cri.killSandbox(cri.sandboxes()[0]!.status.id);
+  cri.killSandbox(cri.sandboxes().find(({ status }) => status.metadata?.name === "web")!.status.id);
   await clock.advance(2000);
   await first.crash();
 
-  // It now waits for a device whose plugin is away.
-  const limits = { "example.com/widget": "1" };
-  api.patch(pods, metadata, { spec: { containers: [{ name: "main", resources: { limits, requests: limits } }] } });
-  api.patch(nodes, { name: "node" }, { status: { capacity: limits, allocatable: limits } }, { subresource: "status" });
+  // It now needs room that a pod on its way out still has.
+  const containers = [{ name: "main", resources }];
+  api.patch(pods, metadata, { spec: { containers } });
+  api.delete(pods, hog.metadata);
   const second = boot();
   await clock.advance(5000);
   await second.crash();
