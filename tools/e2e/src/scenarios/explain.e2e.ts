@@ -162,9 +162,10 @@ test("explain shows where a start went, and which init container holds a pod up"
   const steps = [...text.matchAll(/^ {2}(\w.*?) +\+\d/gm)]
     .map(([, label]) => label)
     .filter((label) => !label?.startsWith("pull"));
-  expect(steps).toEqual([
+  // The token's volume is set up beside the sandbox, so either may come first.
+  expect(steps.slice(1, 3)).toContain("volumes");
+  expect(steps.filter((label) => label !== "volumes")).toEqual([
     "admission",
-    "volumes",
     "sandbox",
     "create migrate",
     "start migrate",
