@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { lstat, stat } from "node:fs/promises";
+import { lstat } from "node:fs/promises";
 import type { DiskUsage, DiskUsageOptions } from "../host.ts";
 import { walkTree } from "./walk.ts";
 
@@ -22,10 +22,10 @@ export async function diskUsage(root: string, { contentOnly, signal }: DiskUsage
   }
 
   if (!contentOnly || !top.isDirectory()) count(top);
+  if (!top.isDirectory()) return usage;
   await walkTree(root, {
     parallel: true,
-    async enter(folder) {
-      const stats = await stat(folder.path);
+    enter({ stats }) {
       device = stats.dev;
       count(stats);
     },

@@ -1,5 +1,6 @@
-import { constants, type PathLike } from "node:fs";
-import { chmod, mkdir, open, realpath } from "node:fs/promises";
+import { closeSync, constants, fstat, open, type PathLike, type Stats } from "node:fs";
+import { chmod, mkdir, realpath } from "node:fs/promises";
+import { promisify } from "node:util";
 import { isBeneath, leadsOutside, segmentsOf } from "../beneath.ts";
 import { errnoError } from "../errno.ts";
 import type { FileInfo } from "../host.ts";
@@ -13,16 +14,21 @@ export interface Pinned {
   readonly path: string;
   readonly descriptor: number;
   readonly info: FileInfo;
+  readonly stats: Stats;
 }
 
+const [openDescriptor, statDescriptor] = [promisify(open), promisify(fstat)];
+
 /** If the last name is a symlink, that is what gets pinned. */
-export async function pin(path: PathLike): Promise<Pinned & { close(): Promise<void> }> {
-  const handle = await open(path, O_PATH | constants.O_NOFOLLOW);
+export async function pin(path: PathLike): Promise<Pinned & { close(): void }> {
+  const descriptor = await openDescriptor(path, O_PATH | constants.O_NOFOLLOW);
+  // Such a descriptor has nothing to flush, so closing it needs no trip through Node's thread pool.
+  const close = (): void => closeSync(descriptor);
   try {
-    const info = infoOf(await handle.stat());
-    return { path: `/proc/self/fd/${handle.fd}`, descriptor: handle.fd, info, close: () => handle.close() };
+    const stats = await statDescriptor(descriptor);
+    return { path: `/proc/self/fd/${descriptor}`, descriptor, info: infoOf(stats), stats, close };
   } catch (error) {
-    await handle.close();
+    close();
     throw error;
   }
 }
@@ -40,7 +46,7 @@ export async function withPinned<T>(path: PathLike, use: (file: Pinned) => Promi
   } catch (error) {
     throw naming(error, file, String(path));
   } finally {
-    await file.close();
+    file.close();
   }
 }
 

@@ -11,7 +11,7 @@ export interface Visitor {
   /** Called for each entry below the top. True asks for it to be entered. */
   visit(entry: Buffer): Promise<boolean>;
   /** Called on arrival in a folder below the top. */
-  enter?(folder: Pinned): Promise<void>;
+  enter?(folder: Pinned): void;
   /** Called for a folder below the top after its content. */
   leave?(entry: Buffer): Promise<void>;
   entersMounts?: boolean;
@@ -37,7 +37,7 @@ const entryOf = (folder: Pinned, name: string): Buffer => Buffer.from(`${folder.
 
 /** Unlike the device number, this tells a bind mount from the filesystem around it. The kernel answers from memory. */
 function mountIdOf({ descriptor }: Pinned): string | undefined {
-  return /^mnt_id:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, "latin1"))?.[1];
+  return /^mnt_id:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, "utf8"))?.[1];
 }
 
 const identityOf = (file: Pinned): string => `${mountIdOf(file)} ${file.info.device} ${file.info.inode}`;
@@ -72,21 +72,22 @@ export async function walkTree(root: string, visitor: Visitor): Promise<void> {
     try {
       accepted = next?.info.kind === "directory" && accepts(next);
     } finally {
-      await (accepted && next ? moveTo(next) : next?.close());
+      if (accepted && next) moveTo(next);
+      else next?.close();
     }
     return accepted;
   }
 
-  async function moveTo(next: Held): Promise<void> {
+  function moveTo(next: Held): void {
     const last = here;
     here = next;
-    if (last !== top) await last.close();
+    if (last !== top) last.close();
   }
 
   /** Returns to the last level. If a folder on the way has been moved, it gives up the levels that are out of reach. */
   async function climb(): Promise<boolean> {
     if (await stepTo("..", (folder) => identityOf(folder) === levels.at(-1)?.identity)) return true;
-    await moveTo(top);
+    moveTo(top);
     for (const level of levels.splice(1)) {
       if (!(await stepTo(level.name, (folder) => identityOf(folder) === level.identity))) return false;
       levels.push(level);
@@ -97,7 +98,7 @@ export async function walkTree(root: string, visitor: Visitor): Promise<void> {
   async function arrive(name: string): Promise<void> {
     const level: Level = { name, identity: identityOf(here), pending: [] };
     levels.push(level);
-    if (here !== top) await visitor.enter?.(here);
+    if (here !== top) visitor.enter?.(here);
     level.pending = await visitEntries(here, visitor);
   }
 
@@ -123,7 +124,7 @@ export async function walkTree(root: string, visitor: Visitor): Promise<void> {
   } catch (error) {
     throw naming(error, here, shownPath());
   } finally {
-    await moveTo(top);
-    await top.close();
+    moveTo(top);
+    top.close();
   }
 }
