@@ -1,4 +1,3 @@
-import { strategicPatch } from "@kubelet-ts/kube-client";
 import type { PodCondition, PodStatus } from "@kubelet-ts/kube-model";
 
 /** The rest of a status, such as `nominatedNodeName` or a field of a later release, belongs to others. */
@@ -28,7 +27,7 @@ const OWN_CONDITIONS = [
   "PodScheduled",
 ];
 
-const isOwnField = (field: string): boolean => OWN_FIELDS.some((own) => own === field);
+const isOwnField = (field: string): boolean => (OWN_FIELDS as readonly string[]).includes(field);
 
 /** A shared condition, such as `DisruptionTarget`, is ours only once we have set it. */
 function ownTypes(ours: PodStatus): string[] {
@@ -57,9 +56,25 @@ export function withOthersPart(ours: PodStatus, inApi: PodStatus = {}): PodStatu
   };
 }
 
+/** The server leaves out empty lists and null times. */
+const isNothing = (value: unknown): boolean => (Array.isArray(value) ? value.length === 0 : (value ?? null) === null);
+const hasFields = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
+/** Runs several times for each event of a pod, so it copies nothing. */
+function readsTheSame(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (!hasFields(one) || !hasFields(other)) return isNothing(one) && isNothing(other);
+  for (const field in one) if (!readsTheSame(one[field], other[field])) return false;
+  for (const field in other) if (!(field in one) && !isNothing(other[field])) return false;
+  return true;
+}
+
 /** Whether a status holds exactly our part, whatever else is in it. */
 export function holds(status: PodStatus | undefined, ours: PodStatus): boolean {
-  return strategicPatch(ownPart(status, ours), ownPart(ours, ours)) === undefined;
+  return (
+    OWN_FIELDS.every((field) => readsTheSame(status?.[field], ours[field])) &&
+    ownTypes(ours).every((type) => readsTheSame(conditionOf(status, type), conditionOf(ours, type)))
+  );
 }
 
 /**

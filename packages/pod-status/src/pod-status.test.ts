@@ -72,6 +72,32 @@ test("a slow start is shown after the hold, however many steps follow, and troub
   expect(reason()).toBe("ErrImagePull");
 });
 
+test("once the API shows a start, its later steps are held for longer", async () => {
+  const { clock, statuses, pod, stored } = setUp();
+  const hasSandbox = () => conditionOf(stored(pod).status, "PodReadyToStartContainers")?.status;
+  statuses.report(creating(pod));
+  await clock.advance(500);
+  statuses.report({ ...creating(pod), observed: { sandboxes: [makeObservedSandbox()], containers: [] } });
+  await clock.advance(1999);
+  expect(hasSandbox()).toBe("False");
+  await clock.advance(1);
+  expect(hasSandbox()).toBe("True");
+});
+
+test("pods take turns to write, a turn sends the newest status, and a slow write gives up its turn", async () => {
+  const { clock, api, statuses, readiness } = setUp();
+  const [first, second, third] = ["a", "b", "c"].map((name) => api.create(pods, makePod(name)));
+  api.inject(() => ({ kind: "delay", delayMs: 5000 }));
+  for (const pod of [first!, second!, third!]) statuses.report(up(pod));
+  await clock.advance(499);
+  expect(api.requests).toHaveLength(2);
+  statuses.report(up(third!, false));
+  await clock.advance(1);
+  expect(api.requests).toHaveLength(3);
+  await clock.advance(20_000);
+  expect([readiness(third!), api.requests.length]).toEqual(["False", 3]);
+});
+
 test("reports that come while a patch is in flight become one, and the newest wins", async () => {
   const { clock, api, statuses, pod, readiness } = setUp();
   api.inject(() => ({ kind: "delay", delayMs: 1000 }));

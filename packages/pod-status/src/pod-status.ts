@@ -1,4 +1,5 @@
 import {
+  createLimiter,
   createTasks,
   silentLogger,
   systemClock,
@@ -46,6 +47,9 @@ interface Entry {
   writer?: Writer;
 }
 
+/** A whole node's writes at once overflow the buffers of others' watches, which a busy API server then closes. */
+const WRITES = { slots: 2, maxHoldMs: 500 };
+
 /** What an earlier agent wrote. A static pod that is running again starts afresh, even if its mirror has ended. */
 function historyIn(target: Pod, { pod, stage }: PodReport): PodStatus {
   const runsAgain = isStaticPod(pod) && stage === "running" && isTerminalPhase(target.status?.phase);
@@ -56,6 +60,7 @@ export function createPodStatus(options: PodStatusOptions): PodStatuses {
   const { client, nodeIps, holdMs = 500, clock = systemClock, random = systemRandom, logger = silentLogger } = options;
   const { onWrite } = options;
   const tasks = createTasks();
+  const writing = { holdMs, turns: createLimiter({ ...WRITES, clock }), onWrite, tasks, clock, random, logger };
   const entries = new Map<PodUid, Entry>();
   /** By the UID of the API object, which for a static pod is its mirror's. */
   const writers = new Map<string, Writer>();
@@ -67,7 +72,7 @@ export function createPodStatus(options: PodStatusOptions): PodStatuses {
     }
     entry.writer?.close();
     if (entry.writer) writers.delete(entry.writer.uid);
-    entry.writer = client && target && createWriter(target, { client, holdMs, onWrite, tasks, clock, random, logger });
+    entry.writer = client && target && createWriter(target, { ...writing, client });
     if (entry.writer) writers.set(entry.writer.uid, entry.writer);
   }
 

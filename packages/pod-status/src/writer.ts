@@ -6,6 +6,7 @@ import {
   messageOf,
   sleep,
   type Clock,
+  type Limiter,
   type Logger,
   type Random,
   type Scope,
@@ -20,6 +21,8 @@ import { isPassing } from "./urgency.ts";
 export interface WriterOptions {
   client: Pick<KubeClient, "patch" | "delete">;
   holdMs: number;
+  /** Shared by all pods. */
+  turns: Limiter;
   onWrite?: (write: { delayMs: number }) => void;
   tasks: Tasks;
   clock: Clock;
@@ -48,9 +51,11 @@ interface Wanted {
 const RETRY = { initialMs: 200, maxMs: 7000 };
 /** A status that has stood for this long is repaired at once again. */
 const CONTEST_OVER_MS = 30_000;
+/** Once the API shows that a pod is starting, more of the same is worth less. A busy node would write every step. */
+const LATER_STEPS_FACTOR = 4;
 
 export function createWriter(target: Pod, options: WriterOptions): Writer {
-  const { client, holdMs, onWrite, tasks, clock, random, logger } = options;
+  const { client, holdMs, turns, onWrite, tasks, clock, random, logger } = options;
   const { name, namespace, uid } = target.metadata;
   const [key, isMirror] = [podKey(target), isMirrorPod(target)];
   const wakeup = createWakeup(clock);
@@ -102,7 +107,9 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
   function heldUntilMs({ stage, status }: Wanted, owedSinceMs: number): number {
     const isPaced = sent && sent.repeatAtMs > clock.monotonicMs() && holds(sent.status, status);
     if (sent && isPaced) return sent.repeatAtMs;
-    return isPassing(stage, status, known.status) ? owedSinceMs + holdMs : -Infinity;
+    if (!isPassing(stage, status, known.status)) return -Infinity;
+    const showsStart = stage === "running" && known.status?.startTime !== undefined;
+    return owedSinceMs + (showsStart ? LATER_STEPS_FACTOR * holdMs : holdMs);
   }
 
   async function patch(status: PodStatus, signal: AbortSignal): Promise<void> {
@@ -133,6 +140,15 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
     logger.debug(2, "Deleted the pod from the API server", { pod: key });
   }
 
+  /** Looks again, since a newer status may have come during the wait for a turn. */
+  async function write(owedSinceMs: number, signal: AbortSignal): Promise<void> {
+    const step = nextStep();
+    if (step?.kind === "delete") await remove(signal);
+    if (step?.kind !== "patch") return;
+    await patch(step.status, signal);
+    onWrite?.({ delayMs: clock.monotonicMs() - owedSinceMs });
+  }
+
   async function drain(signal: AbortSignal): Promise<void> {
     const backOff = createBackOff({ ...RETRY, random });
     let owedSinceMs = clock.monotonicMs();
@@ -144,8 +160,7 @@ export function createWriter(target: Pod, options: WriterOptions): Writer {
         continue;
       }
       try {
-        await (step.kind === "patch" ? patch(step.status, signal) : remove(signal));
-        if (step.kind === "patch") onWrite?.({ delayMs: clock.monotonicMs() - owedSinceMs });
+        await turns.run(signal, () => write(owedSinceMs, signal));
         owedSinceMs = clock.monotonicMs();
         backOff.reset();
       } catch (error) {
