@@ -9,12 +9,16 @@ import { createUserNamespaces, type UserNamespaces } from "./user-namespaces.ts"
 export interface Context extends Required<Omit<PodRuntimeOptions, "settings">> {
   readonly settings: PodRuntimeSettings;
   readonly starts: Limiter;
+  /** For what is left once a pod's containers have exited. Containers themselves are stopped without queueing. */
+  readonly tearDowns: Limiter;
   readonly userNamespaces: UserNamespaces;
   kernel(): Promise<KernelFacts>;
 }
 
 /** A start that takes longer is waiting on something other than the processor. */
 const MAX_START_SLOT_MS = 3000;
+/** Each runs network plugins and the like, and a whole node's worth at once starves everything else on it. */
+const TEAR_DOWNS = { slots: 4, maxHoldMs: 1000 };
 
 const NO_API_SERVER = { kind: "unknown", message: "this node has no API server" } as const;
 const STANDALONE: ApiObjects = {
@@ -42,6 +46,7 @@ export function createContext(options: PodRuntimeOptions): Context {
     random: options.random ?? systemRandom,
     logger: options.logger ?? silentLogger,
     starts: createLimiter({ slots: settings.concurrentStarts, maxHoldMs: MAX_START_SLOT_MS, clock }),
+    tearDowns: createLimiter({ ...TEAR_DOWNS, clock }),
     userNamespaces: createUserNamespaces(host.files, layout, settings.idsPerPod),
     kernel: async () => (kernel ??= await readKernelFacts(host)),
   };

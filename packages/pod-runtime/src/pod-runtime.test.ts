@@ -455,3 +455,23 @@ describe("an embedder's hooks", () => {
     expect(Math.floor(clock.monotonicMs() / 1000)).toBe(6);
   });
 });
+
+test("containers are all stopped at once and sandboxes four at a time, though a hung one holds nobody up", async () => {
+  const { clock, cri, podRuntime } = setUp(makePod());
+  const { signal } = new AbortController();
+  const others = [..."abcdef"].map((name) => makePod(name));
+  const callsOf = (wanted: string) => cri.calls.filter(({ method }) => method === wanted).length;
+  async function passes(count: number, pass: (pod: Pod) => unknown) {
+    for (let done = 0; done < count; done++) {
+      for (const pod of others) podRuntime.invalidate(pod.metadata.uid);
+      await clock.drive(Promise.all(others.map((pod) => podRuntime.observe(pod, signal).then(() => pass(pod)))));
+      await clock.advance(100);
+    }
+  }
+  await passes(5, (pod) => podRuntime.sync(pod, { probes: new Map() }));
+  cri.intercept("stopPodSandbox", () => sleep(clock, 60_000, signal));
+  await passes(5, (pod) => podRuntime.stop(pod, 30_000));
+  expect([callsOf("stopContainer"), callsOf("stopPodSandbox")]).toEqual([6, 4]);
+  await clock.advance(1000);
+  expect(callsOf("stopPodSandbox")).toBe(6);
+});

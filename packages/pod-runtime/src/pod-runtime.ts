@@ -71,6 +71,9 @@ export interface PodRuntime extends Service {
   readonly onChange: Subscribe<PodUid>;
 }
 
+/** A rank among tear-downs. A stop holds up a pod's end, while nobody waits for a removal. */
+const AFTER_SANDBOX_STOPS = 1;
+
 /** To the rest of the world a container is not running until its start, with its `postStart` hook, has ended. */
 function outwardView({ observed, work, notes }: PodRecord): ObservedPod {
   const isStarting = ({ id, name, state }: ObservedContainer): boolean =>
@@ -222,7 +225,8 @@ export function createPodRuntime(options: PodRuntimeOptions): PodRuntime {
     },
     async remove(pod, signal) {
       recordOf(pod).stale = true;
-      await removePod(context, pod, await observe(pod, signal), signal);
+      const removal = async (): Promise<void> => removePod(context, pod, await observe(pod, signal), signal);
+      await context.tearDowns.run(signal, removal, AFTER_SANDBOX_STOPS);
       records.delete(pod.metadata.uid);
     },
     discover: (signal) => discoverPods(context, signal),

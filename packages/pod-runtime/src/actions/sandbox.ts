@@ -31,7 +31,9 @@ export async function runSandbox(job: Job, attempt: number): Promise<Wait | void
 export async function stopSandbox(job: Job, { id }: ObservedSandbox): Promise<Wait | void> {
   const { context, record, signal } = job;
   try {
-    await unlessAbsent(context.runtime.stopPodSandbox({ podSandboxId: id }, { signal }));
+    await unlessAbsent(
+      context.tearDowns.run(signal, () => context.runtime.stopPodSandbox({ podSandboxId: id }, { signal })),
+    );
     record.notes.stoppedSandboxes.add(id);
   } catch (error) {
     signal.throwIfAborted();
