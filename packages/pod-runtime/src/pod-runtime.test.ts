@@ -459,7 +459,7 @@ describe("an embedder's hooks", () => {
 test("containers are all stopped at once and sandboxes four at a time, though a hung one holds nobody up", async () => {
   const { clock, cri, podRuntime } = setUp(makePod());
   const { signal } = new AbortController();
-  const others = [..."abcdef"].map((name) => makePod(name));
+  const others = ["a", "b", "c", "d", "e", "f"].map((name) => makePod(name));
   const callsOf = (wanted: string) => cri.calls.filter(({ method }) => method === wanted).length;
   async function passes(count: number, pass: (pod: Pod) => unknown) {
     for (let done = 0; done < count; done++) {
