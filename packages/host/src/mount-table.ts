@@ -2,6 +2,7 @@ import type { MountEntry } from "./host.ts";
 
 /** The kernel writes a space, tab, newline or backslash in a field as three octal digits. */
 function unescapeField(field = ""): string {
+  if (!field.includes("\\")) return field;
   return field.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)));
 }
 

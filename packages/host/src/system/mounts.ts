@@ -30,8 +30,17 @@ function unmount(target: string, { detach = false } = {}): Promise<void> {
   return callLibc("umount", target, target, UMOUNT_NOFOLLOW | (detach ? MNT_DETACH : 0));
 }
 
+let lastReading: Promise<unknown> = Promise.resolve();
+let nextReading: Promise<readonly MountEntry[]> | undefined;
+
+/** A full node's table is long. So callers share a reading, but never one that began before they asked. */
 async function list(): Promise<MountEntry[]> {
-  return parseMountTable(await readFile("/proc/self/mountinfo", "utf8"));
+  nextReading ??= lastReading.then(async () => {
+    nextReading = undefined;
+    return parseMountTable(await readFile("/proc/self/mountinfo", "utf8"));
+  });
+  lastReading = nextReading.catch(() => {});
+  return [...(await nextReading)];
 }
 
 /** The kernel ignores `readOnly` on a new bind mount, and a remount drops every restriction that it does not repeat. */
