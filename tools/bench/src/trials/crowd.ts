@@ -6,7 +6,7 @@ import { numbered } from "../timing.ts";
 import { warmUp, type Trial } from "./trial.ts";
 
 /** Those of `bin/kubelet`. */
-const V8_FLAGS = ["--optimize-for-size", "--single-threaded"];
+const V8_FLAGS = ["--optimize-for-size", "--heap-growing-percent=50", "--single-threaded"];
 
 async function startObserved(argv: Argv): Promise<Workload> {
   const preload = `NODE_OPTIONS=--import=${import.meta.resolve("../cluster/loop-delay.js")}`;
