@@ -2,6 +2,7 @@
 import { silentLogger, systemClock as clock } from "@kubelet-ts/base";
 import { loadConfig } from "@kubelet-ts/config";
 import { createFakeRuntime } from "@kubelet-ts/cri-client/testing";
+import { facts } from "@kubelet-ts/dev/cluster";
 import { createFakeDBus, createFakeHost, createFakeNetwork } from "@kubelet-ts/host/testing";
 import { createFakeGrpc } from "@kubelet-ts/plugins/testing";
 import { createKubelet } from "../../../apps/kubelet/src/create-kubelet.ts";
@@ -11,11 +12,13 @@ const version = "0.0.0";
 const loaded = await loadConfig(process.argv.slice(2), { version });
 if (loaded.kind !== "run") throw new Error(JSON.stringify(loaded));
 
-const host = createFakeHost({ clock });
+const host = createFakeHost({ clock, machine: { hostname: () => facts.nodeName } });
+const runtime = createFakeRuntime({ clock, latencyMs: 5 });
+runtime.loadImage(facts.image);
 await createKubelet(loaded.config, {
   ...(await systemPorts(loaded.config, version, silentLogger)),
   host,
-  cri: createFakeRuntime({ clock, latencyMs: 5 }).client(),
+  cri: runtime.client(),
   network: createFakeNetwork({ clock }),
   grpc: createFakeGrpc({ host, clock }),
   dbus: createFakeDBus(),

@@ -3,14 +3,16 @@ import { currentCluster, daemon, prepareKubelet, until, type Argv } from "@kubel
 import { agentCpuMs, footprint } from "../cluster/footprint.ts";
 import type { Workload } from "../cluster/pods.ts";
 import { numbered } from "../timing.ts";
-import { warmUp, type Trial } from "./trial.ts";
+import { nodeIsReady, warmUp, type Trial } from "./trial.ts";
 
 /** Those of `bin/kubelet`. */
 const V8_FLAGS = ["--optimize-for-size", "--heap-growing-percent=50", "--single-threaded"];
 
 async function startObserved(argv: Argv): Promise<Workload> {
   const preload = `NODE_OPTIONS=--import=${import.meta.resolve("../cluster/loop-delay.js")}`;
-  await daemon("kubelet").start(["env", preload, ...argv]);
+  const kubelet = daemon("kubelet");
+  await kubelet.start(["env", preload, ...argv]);
+  await kubelet.waitFor("the Node to be Ready", nodeIsReady);
   return warmUp();
 }
 

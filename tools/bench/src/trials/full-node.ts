@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { daemon, facts, prepareKubelet, until } from "@kubelet-ts/dev/cluster";
-import { configMaps, nodes, pods, secrets } from "@kubelet-ts/kube-client";
+import { daemon, prepareKubelet, until } from "@kubelet-ts/dev/cluster";
+import { configMaps, pods, secrets } from "@kubelet-ts/kube-client";
 import { api, stream } from "../cluster/api.ts";
 import { agentCpuMs, footprint } from "../cluster/footprint.ts";
 import { registerPlugins } from "../cluster/plugins.ts";
@@ -9,14 +9,9 @@ import { container, IDLE, isReady, namespace, type Workload } from "../cluster/p
 import { createScraper } from "../cluster/scrape.ts";
 import { trafficOf } from "../cluster/traffic.ts";
 import { FULL_NODE, numbered, timed } from "../timing.ts";
-import { warmNode, warmUp, type Trial } from "./trial.ts";
+import { nodeIsReady, warmNode, warmUp, type Trial } from "./trial.ts";
 
 const names = numbered("pod", FULL_NODE);
-
-async function nodeIsReady(): Promise<boolean | undefined> {
-  const node = await api.get(nodes, { name: facts.nodeName });
-  return node?.status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True");
-}
 
 /** The pods are marked while the agent is down, as the node controller would, so that each one's sync shows. */
 async function timeResync(workload: Workload): Promise<number> {
