@@ -38,7 +38,7 @@ export function createFakeMounts(tree: FileTree, files: ImmediateFiles): Immedia
       root: posix.join(entry.root, posix.relative(entry.target, from.path)),
       options: readOnly ? ["ro", ...entry.options.slice(1)] : entry.options,
     };
-    tree.mounts.push({ entry: copy, root: from.node, busy: false }, ...inner);
+    tree.attach({ entry: copy, root: from.node, busy: false }, ...inner);
   }
 
   return {
@@ -57,7 +57,7 @@ export function createFakeMounts(tree: FileTree, files: ImmediateFiles): Immedia
       const root = tree.newInode("directory", Number.parseInt(/\bmode=(\d+)/.exec(data)?.[1] ?? defaultMode, 8));
       if (type.startsWith("cgroup")) fillCgroup(tree, root, type === "cgroup2" ? "unified" : data);
       const entry = { target: path, source, type, root: "/", options, shared: mount.entry.shared };
-      tree.mounts.push({ entry, root, busy: false });
+      tree.attach({ entry, root, busy: false });
     },
     bindBeneath({ root, relativePath, target }) {
       const { path, node } = tree.find(`${root}/${relativePath}`, "open");
@@ -72,7 +72,7 @@ export function createFakeMounts(tree: FileTree, files: ImmediateFiles): Immedia
       const mount = mountAt(tree, target, "umount");
       const inner = below(mount);
       if (!detach && (mount.busy || inner.length > 0)) throw errnoError("EBUSY", "umount", target);
-      for (const gone of [mount, ...inner]) tree.mounts.splice(tree.mounts.indexOf(gone), 1);
+      for (const gone of [mount, ...inner]) tree.detach(gone);
     },
     makeShared(target) {
       const mount = mountAt(tree, target, "mount");

@@ -39,7 +39,9 @@ export type Found = Place & { readonly node: Inode };
 
 /** The kernel's side of the fake host: inodes, the mount table, and the walk from a path to an inode. */
 export interface FileTree {
-  readonly mounts: Mount[];
+  readonly mounts: readonly Mount[];
+  attach(...added: Mount[]): void;
+  detach(gone: Mount): void;
   /** The inode belongs to a new filesystem unless it has a parent. */
   newInode(kind: FileKind, mode: number, parent?: Inode): Inode;
   locate(path: string, operation: string, followLast?: boolean): Place;
@@ -82,10 +84,12 @@ export function createFileTree(clock: Clock): FileTree {
   const entry = { target: "/", source: "/dev/vda", type: "ext4", root: "/", options: ["rw"], shared: true };
   const top: Place = { path: "/", name: "", parent: root, node: root, mount: { entry, root, busy: true } };
   const mounts = [top.mount];
+  /** The topmost mount at each target, so that a walk does not search the whole table at each step. */
+  const byTarget = new Map<string, Mount>();
 
   function enter(from: Place, parent: Inode, name: string): Place {
     const path = posix.join(from.path, name);
-    const mount = mounts.findLast((candidate) => candidate.entry.target === path);
+    const mount = byTarget.get(path);
     const isVisible = mount && mounts.indexOf(mount) > mounts.indexOf(from.mount);
     if (isVisible) return { path, name, parent, node: mount.root, mount };
     return { path, name, parent, node: parent.children.get(name), mount: from.mount };
@@ -121,6 +125,17 @@ export function createFileTree(clock: Clock): FileTree {
 
   return {
     mounts,
+    attach(...added) {
+      mounts.push(...added);
+      for (const mount of added) byTarget.set(mount.entry.target, mount);
+    },
+    detach(gone) {
+      const { target } = gone.entry;
+      mounts.splice(mounts.indexOf(gone), 1);
+      const below = mounts.findLast((mount) => mount.entry.target === target);
+      if (below) byTarget.set(target, below);
+      else byTarget.delete(target);
+    },
     newInode,
     locate,
     changed,
