@@ -60,7 +60,8 @@ export function createContainerLogs({
   const ports = { files: host.files, clock, gzip };
   const tasks = createTasks();
   const compressions = createLimiter({ slots: maxWorkers, maxHoldMs: LONGEST_COMPRESSION_MS, clock });
-  const runningById = new Map<string, { uid: PodUid; running: WritableWatched<boolean> }>();
+  const runningById = new Map<string, WritableWatched<boolean>>();
+  const runningIdsByPod = new Map<PodUid, readonly string[]>();
 
   function policy(): RotationPolicy {
     const { maxSizeBytes = 10 * 1024 * 1024, maxFiles = 5, monitorIntervalMs = 10_000 } = rotation();
@@ -87,21 +88,25 @@ export function createContainerLogs({
   }
 
   function setRunning(uid: PodUid, containers: readonly LoggedContainer[]): void {
-    for (const [id, entry] of runningById) {
-      if (entry.uid !== uid || containers.some((container) => container.id === id)) continue;
+    const ids = containers.map(({ id }) => id);
+    for (const id of runningIdsByPod.get(uid) ?? []) {
+      if (ids.includes(id)) continue;
+      const running = runningById.get(id);
       runningById.delete(id);
-      entry.running.set(false);
+      running?.set(false);
     }
+    if (ids.length > 0) runningIdsByPod.set(uid, ids);
+    else runningIdsByPod.delete(uid);
     for (const { id, logPath } of containers) {
       if (runningById.has(id)) continue;
       const running = createWatched(true);
-      runningById.set(id, { uid, running });
+      runningById.set(id, running);
       if (logPath !== "") tasks.spawn((signal) => rotateWhile(running, { id, logPath }, signal));
     }
   }
 
   const read: ContainerLogs["read"] = ({ id, logPath }, query, signal) => {
-    const running = runningById.get(id)?.running ?? createWatched(false);
+    const running = runningById.get(id) ?? createWatched(false);
     return readLog({ ...ports, logPath, query: { ...query, follow: query.follow && running.get() }, running, signal });
   };
 
