@@ -16,11 +16,29 @@ export interface Scope {
   close(): void;
 }
 
-/** Calls back when the signal aborts, at once if it already has. */
+/** Adding or removing a listener walks all the others, and a service's signal has some for each pod. So they share one. */
+const callbacksOf = new WeakMap<AbortSignal, Set<() => void>>();
+
+function callBack(this: AbortSignal): void {
+  for (const callback of callbacksOf.get(this) ?? []) callback();
+  callbacksOf.delete(this);
+}
+
+/** Calls back when the signal aborts, at once if it already has. The callback must not throw. */
 export function onAbort(signal: AbortSignal, callback: () => void): Cancel {
-  if (signal.aborted) callback();
-  else signal.addEventListener("abort", callback, { once: true });
-  return () => signal.removeEventListener("abort", callback);
+  if (signal.aborted) {
+    callback();
+    return () => {};
+  }
+  const callbacks = callbacksOf.get(signal) ?? new Set();
+  if (callbacks.size === 0) {
+    callbacksOf.set(signal, callbacks);
+    signal.addEventListener("abort", callBack, { once: true });
+  }
+  callbacks.add(callback);
+  return () => {
+    if (callbacks.delete(callback) && callbacks.size === 0) signal.removeEventListener("abort", callBack);
+  };
 }
 
 export function untilAborted(signal: AbortSignal): Promise<void> {
