@@ -5,7 +5,7 @@ import type { PodWorkers } from "@kubelet-ts/pod-workers";
 import { isOrphan } from "./leftovers.ts";
 import type { Parts } from "./parts.ts";
 
-/** What the last agent left. Each entry is used once, when the pod's source announces it. */
+/** What the last agent left. An entry holds only while its pod is unclaimed: a static pod may return with its UID. */
 export interface Inheritance {
   readonly running: Set<PodUid>;
   readonly verdicts: Map<PodUid, Verdict>;
@@ -24,13 +24,18 @@ export function react(parts: Parts, workers: PodWorkers, inheritance: Inheritanc
 
   function announced(pod: Pod): void {
     const { uid } = pod.metadata;
-    if (inheritance.running.delete(uid) && !isTerminalPhase(pod.status?.phase)) admission.adopt(pod);
+    const verdict = inheritance.verdicts.get(uid);
+    if (inheritance.running.has(uid) && !isTerminalPhase(pod.status?.phase)) admission.adopt(pod);
     if (!isDeepStrictEqual(workers.get(uid)?.pod.spec, pod.spec)) podRuntime.retry(uid);
     status.seen(pod);
     workers.update(pod);
-    const verdict = inheritance.verdicts.get(uid);
-    inheritance.verdicts.delete(uid);
     if (verdict) workers.end(uid, verdict);
+  }
+
+  function disinherit(uid: PodUid): void {
+    if (workers.get(uid)?.stage === "unclaimed") return;
+    inheritance.running.delete(uid);
+    inheritance.verdicts.delete(uid);
   }
 
   function mirrorChanged(uid: PodUid): void {
@@ -40,6 +45,7 @@ export function react(parts: Parts, workers: PodWorkers, inheritance: Inheritanc
   }
 
   const subscriptions = [
+    workers.onChange(disinherit),
     sources.onChange(({ kind, pod }) => (kind === "set" ? announced(pod) : workers.drop(pod.metadata.uid, pod))),
     sources.onMirrorChange(mirrorChanged),
     sources.synced.onChange(() => {

@@ -41,6 +41,8 @@ export interface Outcome {
 const STEPS = 14;
 /** Longer than any back-off, safety net or sweep of the agent. */
 const PATIENCE_MS = 15 * 60_000;
+/** Longer than the profile's transition period and one look at the disk. */
+const PRESSURE_LINGERS_MS = 30_000;
 const NOTHING: Footprint = { timers: 0, "file watches": 0, "API watches": 0, connections: 0 };
 
 /** One life of a node: a storm of work and faults, calm, and the deletion of every pod. */
@@ -99,6 +101,8 @@ export async function simulate(seed: number, { bug, trace }: SimulationOptions =
   users.deleteEverything();
   await expectSoon("nothing-left-over", firstLeftover);
 
+  // The Node may not say so yet, if a request of the agent's is still timing out.
+  if (diskWasFull) await clock.advance(PRESSURE_LINGERS_MS);
   const greedy = users.createPod("greedy", greedyPodSpec());
   await expectSoon("nothing-left-over", () =>
     world.processes.runsOf(greedy).length > 0
