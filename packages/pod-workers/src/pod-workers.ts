@@ -1,4 +1,5 @@
 import {
+  abortable,
   createBackOff,
   createNotifier,
   createTasks,
@@ -23,6 +24,7 @@ import {
 } from "@kubelet-ts/kube-model";
 import { advance, mayRun, unclaimed, type Lifecycle, type News } from "./lifecycle.ts";
 import type { PodSteps, PodWork, Stage } from "./steps.ts";
+import { createTurnstile } from "./turnstile.ts";
 
 export interface PodWorkersOptions {
   steps: PodSteps;
@@ -64,6 +66,8 @@ interface Worker {
 }
 
 const RETRY = { initialMs: 200, maxMs: 10_000 };
+/** A hundred pods that wake together must not keep probes, the Lease and requests waiting. */
+const STEPS_PER_TURN = 2;
 const IDLE: Progress<never> = { kind: "waiting", waits: [] };
 
 export function createPodWorkers(options: PodWorkersOptions): PodWorkers {
@@ -71,6 +75,7 @@ export function createPodWorkers(options: PodWorkersOptions): PodWorkers {
   const workers = new Map<PodUid, Worker>();
   const changes = createNotifier<PodUid>();
   const tasks = createTasks();
+  const takeTurn = createTurnstile(clock, STEPS_PER_TURN);
 
   function namesakes({ life: { pod } }: Worker): Worker[] {
     if (!isStaticPod(pod)) return [];
@@ -125,6 +130,7 @@ export function createPodWorkers(options: PodWorkersOptions): PodWorkers {
     for (;;) {
       const dueMs = Math.min(...worker.waits.map(({ retryAtMs = Infinity }) => retryAtMs));
       await worker.wakeup.wait(signal, dueMs - clock.monotonicMs());
+      await abortable(takeTurn(), signal);
       const { stage, pod } = worker.life;
       const ended = onStep?.({ pod, stage });
       try {
