@@ -102,8 +102,14 @@ export function createAdmission({
   const checkSysctls = createSysctlCheck(allowedUnsafeSysctls);
   const retries = createNotifier<PodUid>();
 
-  const podsIn = (states: readonly Claim["state"][], except?: PodUid): Pod[] =>
-    [...claims].flatMap(([uid, { pod, state }]) => (uid !== except && states.includes(state) ? [pod] : []));
+  function podsIn(states: readonly Claim["state"][], except?: PodUid): Pod[] {
+    const pods: Pod[] = [];
+    claims.forEach(({ pod, state }, uid) => {
+      if (states.includes(state) && uid !== except) pods.push(pod);
+    });
+    return pods;
+  }
+
   const reserved = (): Pod[] => podsIn(["staying", "leaving"]);
   const holdsReservation = (uid: PodUid): boolean => (claims.get(uid)?.state ?? "queued") !== "queued";
 
@@ -140,8 +146,9 @@ export function createAdmission({
   }
 
   function objectionTo(pod: Pod, current: KubeNode): Verdict | undefined {
+    const others = reserved();
     for (const check of addedChecks) {
-      const verdict = check(pod, reserved());
+      const verdict = check(pod, others);
       if (verdict) return verdict;
     }
     return (

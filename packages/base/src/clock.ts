@@ -1,3 +1,5 @@
+import { onAbort } from "./scope.ts";
+
 /** Undoes a subscription or a timer. Calling it again does nothing. */
 export type Cancel = () => void;
 
@@ -15,14 +17,13 @@ export interface Clock {
 export function sleep(clock: Clock, delayMs: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const abort = (): void => {
-      cancel();
-      reject(signal.reason);
-    };
     const cancel = clock.after(delayMs, () => {
-      signal.removeEventListener("abort", abort);
+      detach();
       resolve();
     });
-    signal.addEventListener("abort", abort, { once: true });
+    const detach = onAbort(signal, () => {
+      cancel();
+      reject(signal.reason);
+    });
   });
 }

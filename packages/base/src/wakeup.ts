@@ -1,4 +1,5 @@
 import type { Clock } from "./clock.ts";
+import { onAbort } from "./scope.ts";
 
 /** Tells one loop to look again. Wake-ups coalesce, and one that comes while the loop is busy is kept. */
 export interface Wakeup {
@@ -27,13 +28,13 @@ export function createWakeup(clock: Clock): Wakeup {
         const settle = (woken: boolean): void => {
           waiter = undefined;
           cancelTimer?.();
-          signal.removeEventListener("abort", abort);
+          detach();
           if (signal.aborted) reject(signal.reason);
           else resolve(woken);
         };
         const abort = (): void => settle(false);
         const cancelTimer = timeoutMs === Infinity ? undefined : clock.after(timeoutMs, abort);
-        signal.addEventListener("abort", abort);
+        const detach = onAbort(signal, abort);
         waiter = () => settle(true);
       }),
   };

@@ -95,22 +95,23 @@ function responseOf(stream: ClientHttp2Stream, signal: AbortSignal): Promise<Api
         stream.rstCode === constants.NGHTTP2_REFUSED_STREAM ? new StreamRefused("the request was turned away") : error,
       );
     stream.on("error", fail);
-    stream.once("response", (headers) =>
+    // An error costs a stack trace, so none is made for a request that was answered.
+    const failUnanswered = (): void => fail(new Error("the connection closed before the reply"));
+    stream.once("close", failUnanswered);
+    stream.once("response", (headers) => {
+      stream.off("close", failUnanswered);
       resolve({
         status: headers[":status"] ?? 0,
         retryAfter: headers["retry-after"],
         dateMs: Date.parse(headers.date ?? "") || undefined,
         body: bodyOf(stream, signal),
-      }),
-    );
+      });
+    });
     const detach = onAbort(signal, () => {
       reject(signal.reason);
       cancel(stream);
     });
-    stream.once("close", () => {
-      detach();
-      fail(new Error("the connection closed before the reply"));
-    });
+    stream.once("close", detach);
   });
 }
 
