@@ -1,6 +1,13 @@
 import type { FileKind, Foreign } from "@kubelet-ts/host";
 import { climbs, goQuote, type Volume } from "@kubelet-ts/kube-model";
-import type { Attempt, ReadyVolume, StorageKind } from "./volume-kind.ts";
+import {
+  mountOptionsOf,
+  VolumeError,
+  type Attempt,
+  type ReadyVolume,
+  type Storage,
+  type StorageKind,
+} from "./volume-kind.ts";
 
 const TYPES = new Map<string, { kind: FileKind; noun: string }>([
   ["DirectoryOrCreate", { kind: "directory", noun: "directory" }],
@@ -28,17 +35,20 @@ async function checkType(foreign: Foreign, path: string, type: string, signal: A
 /** The host's files are never given a pod's group or SELinux label. */
 export function hostPathKind(foreign: Foreign): StorageKind {
   async function use(
-    name: string,
+    storage: Storage,
     { path, type }: NonNullable<Volume["hostPath"]>,
-    readOnly: boolean,
     { signal, waitingFor }: Attempt,
   ): Promise<ReadyVolume> {
+    const { name, readOnly } = storage;
+    if (mountOptionsOf(storage).length > 0) {
+      const why = "mount options are not supported for this volume type";
+      throw new VolumeError(`MountVolume.MountOptionSupport check failed for volume "${name}" : ${why}`);
+    }
     if (climbs(path)) throw new Error(`invalid HostPath \`${path}\`: must not contain '..'`);
     waitingFor(`the filesystem of ${path} to answer`);
     if (type) await checkType(foreign, path, type, signal);
     return { name, source: { hostPath: path, readOnly, selinuxRelabel: false } };
   }
 
-  return ({ name, source, readOnly }, _pod, attempt) =>
-    source.hostPath && use(name, source.hostPath, readOnly, attempt);
+  return (storage, _pod, attempt) => storage.source.hostPath && use(storage, storage.source.hostPath, attempt);
 }

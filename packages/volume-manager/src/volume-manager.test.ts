@@ -515,6 +515,7 @@ describe("claims", () => {
       { local: { path: "/disk" }, volumeMode: "Block" },
       "volume v has volumeMode Block, but is specified in volumeMounts",
     ],
+    [{ hostPath: { path: "/disk" }, mountOptions: ["noexec"] }, "mount options are not supported for this volume type"],
     [{ csi: { driver: "d", volumeHandle: "h" } }, "a CSI volume needs an API server"],
   ])("%j is refused", async (spec, message) => {
     const t = bound(spec);
