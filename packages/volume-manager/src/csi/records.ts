@@ -52,7 +52,10 @@ export interface Records {
   removePublication(publication: Publication): Promise<void>;
   /** Clears the pod's records that cannot be read, by which no driver can be asked, and unmounts such devices. */
   removeUnreadable(uid: PodUid, signal: AbortSignal): Promise<void>;
-  /** `unreadable` has the pods that may be using a volume whose record cannot be read. */
+  /**
+   * For the start, before anything is written: it also removes empty stage folders that have no record. `unreadable` has
+   * the pods that may be using a volume whose record cannot be read.
+   */
   readAll(): Promise<{ stages: Stage[]; publications: Publication[]; unreadable: Set<PodUid> }>;
 }
 
@@ -62,8 +65,9 @@ interface Content extends VolumeId {
 }
 
 const RECORD = "vol_data.json";
-/** A record, or the draft of one that a crash left. */
-const RECORD_OR_DRAFT = /^(vol_data\.json|\..*\.tmp)$/;
+/** What a crash leaves of a record that was being written. */
+const DRAFT = /^\..*\.tmp$/;
+const HASH = /^[\da-f]{64}$/;
 
 export function createRecords({ disk, nodeName, logger }: Context): Records {
   const { files, foreign, layout } = disk;
@@ -120,7 +124,7 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
 
   async function removeRecordIn(folder: string): Promise<void> {
     for (const { name, kind } of await listIfPresent(files, folder))
-      if (kind === "file" && RECORD_OR_DRAFT.test(name)) await files.remove(`${folder}/${name}`);
+      if (kind === "file" && (name === RECORD || DRAFT.test(name))) await files.remove(`${folder}/${name}`);
   }
 
   async function removeIfEmpty(path: string): Promise<void> {
@@ -138,6 +142,18 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
     attachmentID: attachmentNameOf(volume, nodeName),
   });
 
+  /** A crash before a stage's record is written, or after it is removed, leaves folders that nothing else names. */
+  async function removeIfUnrecorded(parent: string, name: string): Promise<void> {
+    const isBlock = parent === DEVICES_FOLDER;
+    if (isBlock ? name === "staging" || name === "publish" : !HASH.test(name)) return;
+    const folder = `${root}/${parent}/${name}`;
+    const recordFolder = isBlock ? `${folder}/data` : folder;
+    if (!(await listIfPresent(files, recordFolder)).every((entry) => DRAFT.test(entry.name))) return;
+    await removeRecordIn(recordFolder);
+    if (isBlock) await removeEmptyFolders(files, `${devices}/publish/${name}`);
+    await removeEmptyFolders(files, folder);
+  }
+
   async function readStages(): Promise<Stage[]> {
     const stages: Stage[] = [];
     for (const parent of await foldersIn(files, root)) {
@@ -147,6 +163,7 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
         const id = await read(path);
         const stage = id && (isBlock ? blockStage(id, name) : filesystemStage(id));
         if (stage?.recordFile === path) stages.push({ ...stage, seLinuxLabel: id?.seLinuxLabel });
+        else await removeIfUnrecorded(parent, name);
       }
     }
     return stages;
