@@ -10,9 +10,10 @@ const server = (name: string, image = "busybox:1") =>
   });
 
 /** The pod `old` has the port, and the agent has crashed. */
-async function afterCrash(image?: string) {
+async function afterCrash(image?: string, restartPolicy?: "Never") {
   const node = createSimulatedNode(1);
-  const old = node.api.create(pods, server("old", image));
+  const pod = server("old", image);
+  const old = node.api.create(pods, { ...pod, spec: { ...pod.spec, ...(restartPolicy && { restartPolicy }) } });
   const first = node.boot();
   await node.clock.advance(2000);
   await first.crash();
@@ -58,4 +59,14 @@ test("a pod whose sandbox died while the agent was away comes before a newcomer"
   boot();
   await clock.advance(35_000);
   expect([holders(), together, api.get(pods, newcomer.metadata)?.status?.reason]).toEqual([["old"], [], "NodePorts"]);
+});
+
+test("a pod that ended while the agent was away keeps its host port until its sandbox has been stopped", async () => {
+  const { api, cri, clock, boot, holders, together } = await afterCrash(undefined, "Never");
+  cri.killSandbox(cri.sandboxes()[0]!.status.id);
+  cri.intercept("stopPodSandbox", () => new Promise<void>((resolve) => clock.after(1000, resolve)));
+  api.create(pods, server("new"));
+  boot();
+  await clock.advance(35_000);
+  expect([holders(), together]).toEqual([["new"], []]);
 });

@@ -1,7 +1,7 @@
-import { checkHostPorts } from "@kubelet-ts/admission";
+import { checkHostPorts, type Admission } from "@kubelet-ts/admission";
 import { podKey, type Pod, type PodUid, type Wait } from "@kubelet-ts/kube-model";
 import type { FoundPod } from "@kubelet-ts/pod-runtime";
-import type { PodWorkers, Stage } from "@kubelet-ts/pod-workers";
+import type { PodWorkers } from "@kubelet-ts/pod-workers";
 
 /**
  * The host ports of the pods that were on the node before this agent. Admission knows of such a pod only once its source
@@ -12,14 +12,22 @@ export interface InheritedPorts {
   waitOf(pod: Pod): Wait | undefined;
 }
 
-/** After these a pod either has a reservation or holds nothing. */
-const UNACCOUNTED: readonly (Stage | undefined)[] = ["unclaimed", "admitting", "stopping"];
-
-export function createInheritedPorts(workers: Pick<PodWorkers, "get" | "list" | "wake" | "onChange">): InheritedPorts {
+export function createInheritedPorts(
+  workers: Pick<PodWorkers, "get" | "list" | "wake" | "onChange">,
+  admission: Pick<Admission, "reserved">,
+): InheritedPorts {
   const holders = new Map<PodUid, Pod>();
 
+  /** Whether the pod may still have its ports, with no reservation that says so. */
+  function isUnaccounted(uid: PodUid): boolean {
+    const stage = workers.get(uid)?.stage;
+    // One that finished while the agent was away passes through this stage without being admitted.
+    if (stage === "running") return !admission.reserved().some(({ metadata }) => metadata.uid === uid);
+    return stage === "unclaimed" || stage === "admitting" || stage === "stopping";
+  }
+
   workers.onChange((uid) => {
-    if (!holders.has(uid) || UNACCOUNTED.includes(workers.get(uid)?.stage)) return;
+    if (!holders.has(uid) || isUnaccounted(uid)) return;
     holders.delete(uid);
     for (const { pod, stage } of workers.list()) if (stage === "admitting") workers.wake(pod.metadata.uid);
   });

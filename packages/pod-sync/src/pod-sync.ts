@@ -87,7 +87,7 @@ export function createPodSync(options: PodSyncOptions): PodSync {
     portWaitOf: (pod) => inheritedPorts.waitOf(pod),
   });
   const workers: PodWorkers = createPodWorkers({ steps, onStep: options.onStep, clock, logger });
-  const inheritedPorts = createInheritedPorts(workers);
+  const inheritedPorts = createInheritedPorts(workers, parts.admission);
   const sweeps = createWakeup(clock);
 
   /** Gives a worker to every pod that has anything on the node. */
