@@ -43,6 +43,7 @@ export function createConvergenceCheck(world: World): (expectations: Expectation
     const isNewcomer = runs.length === 0 || subject.lostSandbox || subject.wasWithdrawn;
     if (status?.reason) return REJECTIONS.test(status.reason) && isNewcomer;
     if (spec.containers.every((container) => hasCompleted(subject, container))) return status?.phase === "Succeeded";
+    if (subject.lostRestartNote && status?.phase === "Succeeded") return true;
     return spec.restartPolicy === "Never" && runs.some((run) => !run.completed || subject.lostSandbox);
   }
 

@@ -6,6 +6,7 @@ import { wrapCalls, type Gate } from "./gate.ts";
 
 const TAKES_SPACE = /^(write|touch|makeDir|symlink)/;
 const CHANGES = /^(write|touch|makeDir|symlink|rename|remove|ch|set|mount|bind|unmount)/;
+const RESTART_NOTE = /\/pods\/([^/]+)\/kubelet-ts-restarts/;
 /** These answer "not to be had" instead of failing. */
 const NEVER_FAILS = /^readKernel/;
 
@@ -15,7 +16,7 @@ function pathOf([first]: unknown[]): string {
 }
 
 /** `watches` holds the file watches that are open. */
-export function faultyHost({ host }: World, faults: Faults, gate: Gate, watches: Set<Cancel>): Host {
+export function faultyHost({ host, subjects }: World, faults: Faults, gate: Gate, watches: Set<Cancel>): Host {
   const isOnDisk = (path: string): boolean =>
     !/^\/(proc|run)\//.test(path) && !host.now.mounts.list().some(({ target }) => `${path}/`.startsWith(`${target}/`));
 
@@ -31,7 +32,7 @@ export function faultyHost({ host }: World, faults: Faults, gate: Gate, watches:
       return (...args: unknown[]) => {
         const path = pathOf(name === "symlink" ? args.slice(1) : args);
         const refusal = (code: string): Error => new KubeletError(code, `injected ${code}: ${name} '${path}'`);
-        return gate.pass({
+        const outcome = gate.pass({
           port: "host",
           label: `${name} ${path}`,
           changes,
@@ -39,6 +40,9 @@ export function faultyHost({ host }: World, faults: Faults, gate: Gate, watches:
           errorOf: canFail ? () => refusal("EIO") : undefined,
           act: () => (lacksSpace(name, path) ? Promise.reject(refusal("ENOSPC")) : call(...args)),
         });
+        const noted = TAKES_SPACE.test(name) && subjects.withUid(RESTART_NOTE.exec(path)?.[1] ?? "");
+        if (noted) outcome.catch(() => (noted.lostRestartNote ||= !gate.isDead()));
+        return outcome;
       };
     });
 

@@ -9,6 +9,8 @@ export interface Subject {
   wasWithdrawn: boolean;
   /** A sandbox of it has died under it. */
   lostSandbox: boolean;
+  /** The disk did not take the note that a container was stopped only in order to be restarted. */
+  lostRestartNote?: boolean;
 }
 
 export interface Subjects {
