@@ -383,13 +383,20 @@ describe("set-up and tear-down", () => {
     const csi = `${ROOT}/plugins/kubernetes.io/csi`;
     const [empty, drafted, mounted] = ["a", "b", "c"].map((handle) => `disk.test/${sha256(handle)}`);
     const gone = [empty, drafted, "volumeDevices/pv", "volumeDevices/publish/pv"];
-    const kept = [`${mounted}/globalmount`, "disk.test/own", "volumeDevices/staging/other"];
-    for (const path of [...gone, ...kept, "volumeDevices/pv/data"]) t.host.now.makeDir(`${csi}/${path}`);
+    const kept = [
+      `${mounted}/globalmount`,
+      "disk.test/own",
+      "volumeDevices/staging/other",
+      "volumeDevices/publish/busy/a",
+    ];
+    for (const path of [...gone, ...kept, "volumeDevices/pv/data", "volumeDevices/busy/data"])
+      t.host.now.makeDir(`${csi}/${path}`);
     t.host.put(`${csi}/${drafted}/.vol_data.json.1.tmp`, "{");
-    t.host.now.mounts.bind({ source: "/disk", target: `${csi}/${kept[0]}` });
+    for (const path of [kept[0], kept[3]]) t.host.now.mounts.bind({ source: "/disk", target: `${csi}/${path}` });
     await t.restart();
     await t.register();
     expect([...gone, ...kept].filter((path) => t.host.now.stat(`${csi}/${path}`))).toEqual(kept);
+    expect(await t.sync(t.podOf("a"))).toBe("done");
   });
 
   test("a claim that a pod names twice is published for writing, and its reader's mount is read-only", async () => {

@@ -67,6 +67,7 @@ interface Content extends VolumeId {
 const RECORD = "vol_data.json";
 /** What a crash leaves of a record that was being written. */
 const DRAFT = /^\..*\.tmp$/;
+const UNTIDY = "Failed to remove the folders of a CSI volume that has no record";
 const HASH = /^[\da-f]{64}$/;
 
 export function createRecords({ disk, nodeName, logger }: Context): Records {
@@ -163,7 +164,8 @@ export function createRecords({ disk, nodeName, logger }: Context): Records {
         const id = await read(path);
         const stage = id && (isBlock ? blockStage(id, name) : filesystemStage(id));
         if (stage?.recordFile === path) stages.push({ ...stage, seLinuxLabel: id?.seLinuxLabel });
-        else await removeIfUnrecorded(parent, name);
+        // Tidying must not keep the other volumes from being found.
+        else await removeIfUnrecorded(parent, name).catch((error) => logger.error(UNTIDY, error, { path }));
       }
     }
     return stages;
