@@ -309,13 +309,22 @@ describe("an end", () => {
 
   test("a rejection says only that", () => {
     const verdict = { reason: "OutOfcpu", message: "Node didn't have enough resource: cpu" };
-    expect(history()(reportOf(makePod(), [], { stage: "stopping", verdict, rejected: true }))).toEqual({
+    const observed = { sandboxes: [], containers: [] };
+    expect(history()(reportOf(makePod(), [], { stage: "stopping", verdict, rejected: true, observed }))).toEqual({
       phase: "Failed",
       reason: "OutOfcpu",
       message: "Pod was rejected: Node didn't have enough resource: cpu",
       startTime: at(1),
       qosClass: "BestEffort",
     });
+  });
+
+  test("a rejected pod that has a sandbox fails only once that has stopped", () => {
+    const verdict = { reason: "NodePorts", message: "no free ports" };
+    const next = history();
+    const phaseAt = (stage: PodReport["stage"]) =>
+      next(reportOf(makePod(), [], { stage, verdict, rejected: true })).phase;
+    expect([phaseAt("stopping"), phaseAt("stopped")]).toEqual(["Pending", "Failed"]);
   });
 
   test("a pod that is rejected after it has run keeps its restart counts", () => {

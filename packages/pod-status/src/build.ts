@@ -80,8 +80,8 @@ export function buildPodStatus(report: PodReport, context: BuildContext): PodSta
     startTime: previous.startTime ?? now,
     qosClass: qosClass(pod),
   };
-  // One that is turned away after it has run, as after a reboot, keeps its containers' history.
-  const hasRun = report.observed.containers.length > 0;
+  // One that is turned away after it has run, as after a reboot, keeps its history and is stopped first.
+  const hasRun = report.observed.containers.length + report.observed.sandboxes.length > 0;
   if (report.rejected && verdict && !earlier && !hasRun) return { ...common, phase: "Failed", ...causeOf(report) };
 
   const before = new Map(allContainerStatuses(previous).map((status) => [status.name, status]));
