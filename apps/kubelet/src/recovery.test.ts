@@ -1,5 +1,5 @@
 import { KubeletError, untilAborted } from "@kubelet-ts/base";
-import { pods } from "@kubelet-ts/kube-client";
+import { pods, runtimeClasses } from "@kubelet-ts/kube-client";
 import { makeContainer, makePod } from "@kubelet-ts/kube-model/testing";
 import { expect, test } from "vitest";
 import { createSimulatedNode } from "./testing/simulated-node.ts";
@@ -71,18 +71,22 @@ test("a container that was stopped to be restarted does not show as finished whi
   expect(state).toEqual({ waiting: { reason: "ContainerCreating" } });
 });
 
+const token = { projected: { sources: [{ serviceAccountToken: { path: "t" } }] } };
+
 test.each([
-  ["its token", { projected: { sources: [{ serviceAccountToken: { path: "t" } }] } }, 1],
-  ["a ConfigMap", { configMap: { name: "c" } }, 0],
-])("while a pod waits for %s, no container is made", async (_, source, sandboxes) => {
+  ["its token", token, {}, 1],
+  ["its token under a RuntimeClass", token, { runtimeClassName: "other" }, 0],
+  ["a ConfigMap", { configMap: { name: "c" } }, {}, 0],
+])("while a pod waits for %s, no container is made", async (_, source, spec, sandboxes) => {
   const { api, cri, clock, boot } = createSimulatedNode(1);
+  api.create(runtimeClasses, { metadata: { name: "other" }, handler: "runc" });
   const agent = boot();
   await clock.advance(2000);
   api.inject(({ resource }) =>
     /^(configmaps|serviceaccounts)/.test(resource) ? { kind: "delay", delayMs: 1000 } : undefined,
   );
   const main = makeContainer("main", { volumeMounts: [{ name: "v", mountPath: "/v" }] });
-  api.create(pods, makePod("web", { containers: [main], volumes: [{ name: "v", ...source }] }));
+  api.create(pods, makePod("web", { containers: [main], volumes: [{ name: "v", ...source }], ...spec }));
   await clock.advance(500);
   expect([cri.sandboxes().length, cri.containers().length]).toEqual([sandboxes, 0]);
   await agent.crash();

@@ -82,7 +82,11 @@ export async function runStep(
   const mounting = waitsOf(volumes.setUp(pod));
   const cgroup = await fitCgroup(parts, pod, resizing);
   const unprepared = [...resources.prepare(pod), ...cgroup.holds];
-  const mountsFirst = !hasRoutineVolumes(pod) || mounting.some(({ reason }) => reason !== "MountingVolume");
+  // Another runtime may look at the volumes while it makes the sandbox, as gVisor does.
+  const mountsFirst =
+    Boolean(pod.spec.runtimeClassName) ||
+    !hasRoutineVolumes(pod) ||
+    mounting.some(({ reason }) => reason !== "MountingVolume");
   const holds = {
     containers: [...mounting, ...unprepared],
     sandbox: [...(mountsFirst ? mounting : []), ...unprepared, ...networkHold(parts, pod)],
