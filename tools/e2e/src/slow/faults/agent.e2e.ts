@@ -23,7 +23,8 @@ test(`the agent is killed at ${KILLS} random moments`, { timeout: 3_600_000 * sl
   await bystanders.expectRecovery(async () => {
     await churn.finish();
     // containerd may leak the task of a start whose caller has died, and only its own restart clears that.
-    if (!node.kubelet.log().includes("cannot delete running task")) return;
+    // Of a sandbox's task it tells nobody but its own log.
+    if (![node.kubelet, node.containerd].some((each) => each.log().includes("cannot delete running task"))) return;
     console.log("Restarting containerd, which has leaked a task");
     await node.containerd.stop();
     await node.startContainerd();
