@@ -94,6 +94,8 @@ test("under a flood of logs and requests, no probe fails and no Lease is late", 
     Promise.all(Array.from({ length: count }, () => repeatFor(FLOOD_MS, work)));
   const [scrapes] = await Promise.all([lanes(16, scrape), lanes(8, follow), lanes(1, watchLease)]);
 
+  // Followers outlast the Lease's watcher by some seconds, in which it may have been renewed.
+  renewals.add(await leaseRenewedMs());
   const times = [...renewals, Date.now()];
   const longestGapMs = Math.max(...times.slice(1).map((atMs, index) => atMs - (times[index] ?? 0)));
   const requests = scrapes.reduce((sum, count) => sum + count);
